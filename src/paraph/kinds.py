@@ -1,0 +1,65 @@
+"""What a kind of signature supplies, so that one screen, judge and policy can serve them all."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+#: Named arrays, as stored in a model or a template.
+Arrays = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    """One signature, ready to be compared."""
+
+    #: (features,) The whole signature. Euclidean distance between summaries tells people apart.
+    summary: Floats
+    #: (traits,) What the judge should know of one signature alone, such as how complex it is.
+    traits: Floats
+    #: Local detail, in whatever form `align` needs. Templates store it, so it is kept small.
+    detail: Arrays
+    #: (length,) Tells this one act of signing from every other, even by the same hand.
+    fingerprint: NDArray[np.uint8]
+    #: Codes of the reasons why this signature is too poor to judge.
+    faults: tuple[str, ...] = ()
+
+
+class Alignment(NamedTuple):
+    """How a questioned signature differs from one reference."""
+
+    #: (distances,) Non-negative, the main one first; NaN where one cannot be measured.
+    distances: Floats
+    #: (regions of the questioned signature,) How badly each matches the reference.
+    questioned_costs: Floats
+    #: (regions of the reference,) How badly each matches the questioned signature.
+    reference_costs: Floats
+
+    def swapped(self) -> "Alignment":
+        """The same alignment, seen from the other side."""
+        return Alignment(self.distances, self.reference_costs, self.questioned_costs)
+
+
+class Kind(Protocol):
+    """Describes and aligns one kind of signature. It is built from the arrays it has learned."""
+
+    def describe(self, signature: Any) -> Description:
+        """Clean and describe a signature, or raise `NoSignature`."""
+
+    def align(self, questioned: Description, reference: Description) -> Alignment:
+        """Compare in detail. Swapping the two gives nearly the same distances."""
+
+    def copies(self, fingerprint: NDArray[np.uint8], others: NDArray[np.uint8]) -> NDArray[np.bool_]:
+        """Tell which rows of `others` (n, length) record the same act as `fingerprint`."""
+
+
+class Hand(NamedTuple):
+    """One writer's signatures and skilled imitations of them, for a kind to learn from."""
+
+    corpus: str
+    genuine: list[Any]
+    forged: list[Any]

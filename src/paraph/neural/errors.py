@@ -1,0 +1,9 @@
+"""Errors of the neural library, and the base that the rest of Paraph shares with it."""
+
+
+class ParaphError(Exception):
+    """Base of every error that a user can cause. Its message is one line that names the cause."""
+
+
+class NetworkError(ParaphError, ValueError):
+    """A network was given a shape, a setting, data or a file that it cannot use."""

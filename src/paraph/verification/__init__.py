@@ -1,0 +1,1 @@
+"""Screen, judge and policy: from descriptions to a decision."""
