@@ -1,0 +1,1 @@
+"""Measuring a model on signatures whose truth is known."""
