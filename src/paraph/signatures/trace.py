@@ -18,8 +18,8 @@ MAX_POINTS = 200_000
 _MAX_VALUE = 1e20
 
 _VERSION = 1
-#: Version, whether times follow, whether pressures follow.
-_HEADER = struct.Struct("<B??")
+#: Version, whether times follow, whether pressures follow, whether it is upright.
+_HEADER = struct.Struct("<B???")
 
 Column = NDArray[np.float64]
 
@@ -29,13 +29,15 @@ class Trace:
 
     Every argument has one value for each point, in any unit and from any origin.
 
-    - `x` grows to the right and `y` downward, as on a screen, unless `y_up` is set.
+    - `x` grows to the right. `y_up` says whether `y` grows upward or, as on a screen, downward.
+      Left unsaid, the trace is drawn as on a screen and matched whichever way up fits.
     - `t` is the time, in seconds, milliseconds, microseconds or nanoseconds.
     - `pressure` is zero in the air. A constant pressure is none.
     - `stroke` changes wherever a new stroke starts.
     - `pen_down` is zero or false in the air, and overrides what `pressure` says of that.
 
-    Points in the air only part the strokes, and are not kept. The attribute `stroke` counts from 0.
+    Points in the air only part the strokes, and are not kept. In the attributes, `y` grows
+    downward, `stroke` counts from 0, and `upright` tells whether the direction of `y` was stated.
     """
 
     kind: ClassVar[str] = "trace"
@@ -49,7 +51,7 @@ class Trace:
         stroke: ArrayLike | None = None,
         *,
         pen_down: ArrayLike | None = None,
-        y_up: bool = False,
+        y_up: bool | None = None,
     ) -> None:
         xs = _column("x", x)
         count = len(xs)
@@ -74,6 +76,7 @@ class Trace:
         self.t: Column | None = None if t is None else _varying(_column("t", t, count)[down])
         self.pressure: Column | None = None if force is None else _varying(force[down])
         self.stroke: NDArray[np.int64] = np.cumsum(starts, dtype=np.int64)
+        self.upright = y_up is not None
 
     def __len__(self) -> int:
         return len(self.x)
@@ -95,7 +98,7 @@ class Trace:
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         try:
-            version, timed, pressed = _HEADER.unpack_from(data)
+            version, timed, pressed, upright = _HEADER.unpack_from(data)
             if version != _VERSION:
                 raise BadInput(f"The stored trace has format {version}: upgrade Paraph to read it.")
             width = 3 + timed + pressed
@@ -104,10 +107,12 @@ class Trace:
         except (struct.error, zlib.error, ValueError) as error:
             raise BadInput("The stored trace is damaged.") from error
         t, pressure = rest[0] if timed else None, rest[-1] if pressed else None
-        return cls(x, y, t, pressure, stroke, pen_down=np.ones(len(x)))
+        return cls(
+            x, y, t, pressure, stroke, pen_down=np.ones(len(x)), y_up=False if upright else None
+        )
 
     def _header(self) -> bytes:
-        return _HEADER.pack(_VERSION, self.timed, self.pressure is not None)
+        return _HEADER.pack(_VERSION, self.timed, self.pressure is not None, self.upright)
 
     def _columns(self) -> bytes:
         columns = (self.x, self.y, self.stroke, self.t, self.pressure)

@@ -1,0 +1,171 @@
+"""Tidying a trace: strays dropped, the clock repaired, unmarked pen lifts found."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from paraph.errors import NoSignature
+from paraph.signatures.trace import Column, Trace
+
+Flags = NDArray[np.bool_]
+
+#: A step is a leap if it is this share of the signature's size, and this many times its neighbours.
+LEAP_SIZE = 0.1
+LEAP_RATIO = 5.0
+#: A stroke under this share of the largest is a speck, and a stray if it lies this far outside.
+SPECK_SIZE = 0.05
+STRAY_DISTANCE = 0.3
+#: Seconds without a point that mean a pen lift, where the trace marks none.
+SHORTEST_LIFT = 0.0275
+#: A clock that steps back by more seconds than this was restarted.
+CLOCK_RESTART = 0.1
+
+#: Seconds in each unit of time, and the step and duration that tell which unit a trace uses.
+_UNITS = (1.0, 1e-3, 1e-6, 1e-9)
+_USUAL_STEP = 0.008
+_USUAL_DURATION = 3.0
+
+
+class Strokes(NamedTuple):
+    """The points that belong to the signature."""
+
+    x: Column
+    y: Column
+    #: Seconds from the first point, never falling.
+    t: Column | None
+    pressure: Column | None
+    #: True at the first point of each stroke.
+    first: Flags
+
+
+def tidy(trace: Trace) -> Strokes:
+    """Keep what the writer meant. Raises `NoSignature` if the pen never moved."""
+    x, y, t, pressure, stroke = trace.x, trace.y, trace.t, trace.pressure, trace.stroke
+    if not len(x):
+        raise NoSignature("The drawing is empty.")
+    keep, first = _sift(x, y, stroke)
+    if not keep.all():
+        x, y, stroke, first = x[keep], y[keep], stroke[keep], first[keep]
+        t = None if t is None else t[keep]
+        pressure = None if pressure is None else pressure[keep]
+    if not len(x):
+        raise NoSignature("The drawing holds only taps, no signature.")
+    if t is not None:
+        unit, step = _clock(t)
+        t = _repair(t, unit, step)
+        if stroke[0] == stroke[-1]:
+            first[1:] |= t[1:] - t[:-1] > max(SHORTEST_LIFT, 3 * step)
+    return Strokes(x, y, t, pressure, first)
+
+
+def _clock(t: Column) -> tuple[float, float]:
+    """The unit of these times and their usual step, both in seconds."""
+    steps = t[1:] - t[:-1]
+    steps = steps[steps > 0]
+    if not len(steps):
+        return 0.0, _USUAL_STEP
+    steps.partition(len(steps) // 2)
+    step = float(steps[len(steps) // 2])
+    off_step = math.log(step) - math.log(_USUAL_STEP)
+    off_duration = math.log(step * len(steps)) - math.log(_USUAL_DURATION)
+    unit = min(
+        _UNITS, key=lambda u: abs(off_step + math.log(u)) + 2 * abs(off_duration + math.log(u))
+    )
+    return unit, step * unit
+
+
+@njit(cache=True, nogil=True)
+def _repair(t: Column, unit: float, step: float) -> Column:
+    """Seconds that never fall. Points that share a time are spread over the step that follows."""
+    n = len(t)
+    seconds = np.zeros(n)
+    latest, start = t[0], 0
+    for i in range(1, n + 1):
+        gap = (t[i] - latest) * unit if i < n else step
+        if gap < -CLOCK_RESTART:
+            gap = CLOCK_RESTART
+        if gap > 0:
+            for j in range(start + 1, i):
+                seconds[j] = seconds[start] + min(gap, step) * (j - start) / (i - start)
+            if i < n:
+                seconds[i] = seconds[start] + gap
+                latest, start = t[i], i
+    return seconds
+
+
+@njit(cache=True, nogil=True)
+def _sift(x: Column, y: Column, stroke: NDArray[np.int64]) -> tuple[Flags, Flags]:
+    """Which points to keep, and which start a stroke."""
+    n = len(x)
+    size = _size(x, y)
+    # steps[i + 1] leads to point i, and is 0 beyond the ends.
+    steps = np.zeros(n + 3)
+    for i in range(1, n):
+        steps[i + 1] = math.sqrt((x[i] - x[i - 1]) ** 2 + (y[i] - y[i - 1]) ** 2)
+    keep = np.zeros(n, np.bool_)
+    first = np.zeros(n, np.bool_)
+    previous = -1
+    for i in range(n):
+        around = max(steps[i], steps[i + 3])
+        leap = max(LEAP_SIZE * size, LEAP_RATIO * around)
+        # A palm that lands in mid-stroke sends one point far away and the next one back.
+        if 0 < i < n - 1 and around > 0 and min(steps[i + 1], steps[i + 2]) > leap:
+            across = math.sqrt((x[i + 1] - x[i - 1]) ** 2 + (y[i + 1] - y[i - 1]) ** 2)
+            if across < leap:
+                continue
+        keep[i] = True
+        first[i] = previous < 0 or stroke[i] != stroke[previous]
+        if previous == i - 1:
+            beside = max(steps[i], steps[i + 2])
+            first[i] |= steps[i + 1] > max(LEAP_SIZE * size, LEAP_RATIO * beside)
+        previous = i
+    _drop_strays(x, y, keep, first)
+    return keep, first
+
+
+@njit(cache=True, nogil=True)
+def _size(x: Column, y: Column) -> float:
+    """About the signature's diagonal, by a measure that one far point hardly moves."""
+    n = len(x)
+    centre_x = centre_y = spread = 0.0
+    for i in range(n):
+        centre_x += x[i] / n
+        centre_y += y[i] / n
+    for i in range(n):
+        spread += math.sqrt((x[i] - centre_x) ** 2 + (y[i] - centre_y) ** 2) / n
+    return 4 * spread
+
+
+@njit(cache=True, nogil=True)
+def _drop_strays(x: Column, y: Column, keep: Flags, first: Flags) -> None:
+    """Unmark specks far from the writing, or everything if there are only specks."""
+    left, right = np.zeros(len(x)), np.zeros(len(x))
+    top, bottom = np.zeros(len(x)), np.zeros(len(x))
+    count = 0
+    for i in range(len(x)):
+        if first[i]:
+            left[count] = right[count] = x[i]
+            top[count] = bottom[count] = y[i]
+            count += 1
+        elif keep[i]:
+            s = count - 1
+            left[s], right[s] = min(left[s], x[i]), max(right[s], x[i])
+            top[s], bottom[s] = min(top[s], y[i]), max(bottom[s], y[i])
+    largest = 0.0
+    for s in range(count):
+        largest = max(largest, right[s] - left[s], bottom[s] - top[s])
+    x0 = y0 = math.inf
+    x1 = y1 = -math.inf
+    for s in range(count):
+        if max(right[s] - left[s], bottom[s] - top[s]) > SPECK_SIZE * largest:
+            x0, x1 = min(x0, left[s]), max(x1, right[s])
+            y0, y1 = min(y0, top[s]), max(y1, bottom[s])
+    margin = STRAY_DISTANCE * max(x1 - x0, y1 - y0)
+    s = -1
+    for i in range(len(x)):
+        s += first[i]
+        if max(x0 - left[s], right[s] - x1, y0 - top[s], bottom[s] - y1) > margin:
+            keep[i] = False
