@@ -7,3 +7,11 @@ class ParaphError(Exception):
 
 class NetworkError(ParaphError, ValueError):
     """A network was given a shape, a setting, data or a file that it cannot use."""
+
+
+class NotTrained(NetworkError):
+    """A network was asked for an answer before it had learned anything."""
+
+
+class Diverged(NetworkError):
+    """Training blew up. The network keeps the weights that it had before."""
