@@ -70,11 +70,14 @@ class Trace:
         starts = starts[down]
         starts[:1] = False
         ys = _column("y", y, count)[down]
+        times = None if t is None else _column("t", t, count)[down]
 
         self.x: Column = xs[down]
         self.y: Column = 0.0 - ys if y_up else ys
-        self.t: Column | None = None if t is None else _varying(_column("t", t, count)[down])
-        self.pressure: Column | None = None if force is None else _varying(force[down])
+        self.t: Column | None = times if times is not None and _varies(times) else None
+        # A mouse reports one pressure while its button is down, and 0 as it comes up.
+        sensed = force is not None and _varies(force[down & (force != 0)])
+        self.pressure: Column | None = force[down] if force is not None and sensed else None
         self.stroke: NDArray[np.int64] = np.cumsum(starts, dtype=np.int64)
         self.upright = y_up is not None
 
@@ -143,6 +146,6 @@ def _column(name: str, values: ArrayLike, count: int | None = None) -> Column:
     return column
 
 
-def _varying(column: Column) -> Column | None:
+def _varies(column: Column) -> bool:
     """Devices with no clock or no pressure sensor fill the column with one value."""
-    return column if (column != column[:1]).any() else None
+    return bool((column != column[:1]).any())
