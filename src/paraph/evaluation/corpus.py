@@ -1,7 +1,6 @@
 """Finding labelled signatures in folders and tables."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,10 +9,8 @@ from typing import NamedTuple
 from paraph.errors import BadInput
 from paraph.reading import Source
 from paraph.reading.features import read_people
+from paraph.reading.folders import GENUINE, entries, person_files
 
-_CLUTTER = re.compile(r"\.|~\$|__macosx$|thumbs\.db$|desktop\.ini$|readme|licen[cs]e", re.I)
-_GENUINE = ("genuine",)
-_FORGED = ("forged", "forgery", "forgeries")
 _DEPTH = 3
 
 
@@ -74,8 +71,8 @@ def _table(path: Path) -> list[Writer]:
 
 
 def _folders(folder: Path, depth: int) -> Iterator[tuple[Path, list[Writer]]]:
-    children = [entry for entry in _entries(folder) if entry.is_dir()]
-    if any(child.name.lower() in _GENUINE for child in children):
+    children = [entry for entry in entries(folder) if entry.is_dir()]
+    if any(child.name.lower() in GENUINE for child in children):
         if writer := _writer(folder):
             yield folder, [writer]
         return
@@ -88,25 +85,5 @@ def _folders(folder: Path, depth: int) -> Iterator[tuple[Path, list[Writer]]]:
 
 
 def _writer(folder: Path) -> Writer | None:
-    entries = _entries(folder)
-    inner = [entry for entry in entries if entry.is_dir()]
-    genuine = [each for each in inner if each.name.lower() in _GENUINE]
-    forged = [each for each in inner if each.name.lower() in _FORGED]
-    if not genuine and inner != forged:
-        return None
-    own = _files(genuine or [folder])
-    return Writer(folder.name, own, _files(forged)) if own else None
-
-
-def _files(folders: list[Path]) -> list[Source]:
-    return [entry for folder in folders for entry in _entries(folder) if not entry.is_dir()]
-
-
-def _entries(folder: Path) -> list[Path]:
-    """What a folder holds, with 2 before 10, less what operating systems leave there."""
-    entries = (entry for entry in folder.iterdir() if not _CLUTTER.match(entry.name))
-    return sorted(entries, key=lambda entry: (_padded(entry.name), entry.name))
-
-
-def _padded(name: str) -> str:
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
+    files = person_files(folder)
+    return Writer(folder.name, [*files[0]], [*files[1]]) if files else None

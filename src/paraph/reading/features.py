@@ -15,8 +15,8 @@ from paraph.signatures.measurements import Measurements, column_key
 MAX_ROWS = 1000
 MAX_WORKBOOK_BYTES = 64 << 20
 
-_PERSON = ("person", "person id", "writer", "writer id", "signer", "subject", "user", "user id")
-_LABEL = ("label", "class", "genuine", "is genuine", "forged", "is forged", "forgery")
+PERSON = ("person", "person id", "writer", "writer id", "signer", "subject", "user", "user id")
+LABEL = ("label", "class", "genuine", "is genuine", "forged", "is forged", "forgery")
 #: Columns that may hold numbers and are still not features.
 _NOTES = ("", "id", "index", "row", "sample", "file", "name", "date", "signed", "note", "notes")
 
@@ -65,7 +65,7 @@ def read_people(source: bytes | str | os.PathLike[str]) -> dict[str, Rows]:
     """Everybody's rows in a table with a person column. With no label column all are genuine."""
     people: dict[str, Rows] = {}
     with open_table(source) as table:
-        if table.column(*_PERSON) is None:
+        if table.column(*PERSON) is None:
             raise BadInput("The table needs a column named person.")
         for person, forged, measurements in _samples(table):
             rows = people.setdefault(person, Rows([], []))
@@ -74,7 +74,7 @@ def read_people(source: bytes | str | os.PathLike[str]) -> dict[str, Rows]:
 
 
 def _samples(table: Table) -> Iterator[Sample]:
-    person, label = table.column(*_PERSON), table.column(*_LABEL)
+    person, label = table.column(*PERSON), table.column(*LABEL)
     rows = iter(table)
     top = list(islice(rows, _SAMPLED_ROWS))
     features = _feature_columns(table, top)
@@ -88,7 +88,7 @@ def _samples(table: Table) -> Iterator[Sample]:
                 raise BadInput(f"Line {row.line} names no person.")
             yield Sample(
                 "" if person is None else unicodedata.normalize("NFC", row.cells[person]),
-                label is not None and _is_forged(row, label, table.keys[label]),
+                label is not None and is_forged(row, label, table.keys[label]),
                 Measurements(names, values),
             )
 
@@ -97,7 +97,7 @@ def _feature_columns(table: Table, rows: list[Row]) -> list[int]:
     """The named columns that hold mostly numbers. Columns of text are passed over."""
     features = []
     for column, key in enumerate(table.keys):
-        if key not in _PERSON + _LABEL + _NOTES:
+        if key not in PERSON + LABEL + _NOTES:
             filled = [row.cells[column] for row in rows if row.cells[column]]
             if filled and 2 * sum(bool(readings(cell)) for cell in filled) >= len(filled):
                 features.append(column)
@@ -109,7 +109,8 @@ def _feature_columns(table: Table, rows: list[Row]) -> list[int]:
     return features
 
 
-def _is_forged(row: Row, column: int, heading: str) -> bool:
+def is_forged(row: Row, column: int, heading: str) -> bool:
+    """Read a row's label. 1 and 0 need a `heading` that says which is which."""
     word = column_key(row.cells[column])
     if word in _YES and heading not in ("label", "class"):
         return _YES[word] == ("forge" in heading)
