@@ -1,13 +1,31 @@
-"""Which pixels of a scan are the signature's ink."""
+"""Which pixels of a scan are the signature's ink.
 
+The strokes are found at one standard size and judged against their own tone, so that paper, pen,
+margins and resolution leave almost no mark on the mask.
+"""
+
+import math
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from paraph.errors import NoSignature
-from paraph.signatures.scan import Scan
+from paraph.scans.ink_checks import check_shape, find_faults
+from paraph.scans.ink_paper import Plane, darkness, has_light_ink, resized, to_grey, tones
+from paraph.scans.ink_parts import Parts, belonging, find_parts, stroke_width
+from paraph.signatures.scan import Box, Scan
+
+#: The ink's root-mean-square distance from its centre, in pixels of the mask.
+RADIUS = 128
+
+_LEAST_CONTRAST = 14
+_MOST_PIXELS = 2_000_000
+_MOST_PARTS = 3000
+_BLANK = "The picture is blank."
+_NOISE = "The picture holds noise or texture, not a signature."
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,16 +34,120 @@ class Ink:
 
     #: (height, width) 1 for ink and 0 for paper, cropped to the ink.
     mask: NDArray[np.uint8]
+    #: Any of "too_small", "blurred" and "cut_off".
     faults: tuple[str, ...]
     origin: tuple[float, float]
     scale: float
+    #: The mean width of the strokes, in pixels of the mask.
+    width: float
+    parts: Parts
+
+    @property
+    def box(self) -> Box:
+        """Where the ink lies in the scan."""
+        height, width = (max(round(side / self.scale), 1) for side in self.mask.shape)
+        return Box(max(round(self.origin[0]), 0), max(round(self.origin[1]), 0), width, height)
+
+
+# Intake needs the ink to tell a crop from a page, and the describer needs it again.
+_known: WeakKeyDictionary[Scan, Ink] = WeakKeyDictionary()
 
 
 def extract_ink(scan: Scan) -> Ink:
     """Separate the strokes from the paper, or raise `NoSignature`."""
-    grey = scan.pixels if scan.pixels.ndim == 2 else cv2.cvtColor(scan.pixels, cv2.COLOR_RGB2GRAY)
-    _, mask = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
-    x, y, width, height = cv2.boundingRect(mask)
-    if min(width, height) < 8 or mask.mean() > 0.5:
-        raise NoSignature("The picture is blank.")
-    return Ink(np.ascontiguousarray(mask[y : y + height, x : x + width]), (), (x, y), 1.0)
+    if scan not in _known:
+        _known[scan] = _extract(scan)
+    return _known[scan]
+
+
+def _extract(scan: Scan) -> Ink:
+    dark, reduction = _without_paper(scan)
+    paper, noise, firm = tones(dark)
+    if firm < max(_LEAST_CONTRAST, 6 * noise):
+        raise NoSignature(_BLANK if noise < 8 else _NOISE)
+    (left, top, right, bottom), radius = _extent(dark, paper + firm // 2)
+    scale = RADIUS / radius
+    margin = math.ceil(6 / scale) + 2
+    window = _window(dark, left - margin, top - margin, right + margin, bottom + margin)
+    standard = _standard(cv2.subtract(window, np.full_like(window, paper)), scale)
+    mask, width, parts = _strokes(standard, min(3 * noise + 4, firm // 3))
+    x, y, across, down = cv2.boundingRect(mask)
+    mask, standard = (plane[y : y + down, x : x + across] for plane in (mask, standard))
+    mask = np.ascontiguousarray(mask)
+    check_shape(mask, width, len(parts.areas))
+    origin = (left - margin + x / scale, top - margin + y / scale)
+    before = (origin[0] * scale, origin[1] * scale)
+    after = (dark.shape[1] * scale - before[0] - across, dark.shape[0] * scale - before[1] - down)
+    faults = find_faults(mask, standard, width, scale * reduction, before + after)
+    parts = parts._replace(boxes=parts.boxes - (x, y, x, y))
+    origin = (origin[0] / reduction, origin[1] / reduction)
+    return Ink(mask, faults, origin, scale * reduction, width, parts)
+
+
+def _without_paper(scan: Scan) -> tuple[Plane, float]:
+    """The darkness of all marks but clutter, and the factor by which a huge scan was reduced."""
+    if min(scan.pixels.shape[:2]) < 4:
+        raise NoSignature("The picture is too small to hold a signature.")
+    grey = to_grey(scan.pixels)
+    reduction = min(1.0, math.sqrt(_MOST_PIXELS / grey.size))
+    grey = resized(grey, reduction)
+    if has_light_ink(grey):
+        grey = cv2.bitwise_not(grey)
+    dark = darkness(grey, max(15, round(math.sqrt(grey.size) / 9)))
+    if scan.clutter is not None:
+        dark[resized(scan.clutter.view(np.uint8), reduction) > 0] = 0
+    return dark, reduction
+
+
+def _extent(dark: Plane, threshold: int) -> tuple[tuple[int, int, int, int], float]:
+    """The box around the ink, less any far speck, and the ink's radius."""
+    pixels = np.flatnonzero(dark > threshold)
+    if pixels.size < 12:
+        raise NoSignature("The picture holds only a dot.")
+    y = pixels // dark.shape[1]
+    profiles = np.bincount(pixels - y * dark.shape[1]), np.bincount(y)
+    cores = [np.searchsorted(np.cumsum(p), (0.01 * y.size, 0.99 * y.size)) for p in profiles]
+    slack = max(int(last - first) for first, last in cores) // 2 + 2
+    spans, variance = [], 0.0
+    for profile, (first, last) in zip(profiles, cores, strict=True):
+        start = max(first - slack, 0)
+        at = start + np.flatnonzero(profile[start : last + slack])
+        weights = profile[at] / profile[at].sum()
+        variance += float(weights @ (at - weights @ at) ** 2)
+        spans.append((int(at[0]), int(at[-1]) + 1))
+    (left, right), (top, bottom) = spans
+    radius = max(math.sqrt(variance), max(right - left, bottom - top) / 10, 2)
+    tails = round(radius / 6)  # room for faint ends of strokes
+    return (left - tails, top - tails, right + tails, bottom + tails), radius
+
+
+def _window(plane: Plane, left: int, top: int, right: int, bottom: int) -> Plane:
+    """Cut out a box, with zeros where it leaves the plane."""
+    height, width = plane.shape
+    outside = (max(side, 0) for side in (-top, bottom - height, -left, right - width))
+    inside = plane[max(top, 0) : bottom, max(left, 0) : right]
+    return cv2.copyMakeBorder(inside, *outside, cv2.BORDER_CONSTANT, value=0)
+
+
+def _standard(dark: Plane, scale: float) -> Plane:
+    """Bring the ink to the standard size, smoothing away grain and the steps of the pixel grid."""
+    return cv2.GaussianBlur(resized(dark, scale), (5, 5), 0.9)
+
+
+def _strokes(dark: Plane, grain: int) -> tuple[Plane, float, Parts]:
+    """Cut each stroke at about half of its own darkness, so that faint ones keep their width."""
+    firm = tones(dark)[2]
+    nearby = cv2.dilate(dark, np.ones((7, 7), np.uint8))
+    cuts = np.maximum(0.47 * np.minimum(np.arange(256), firm), max(0.17 * firm, grain))
+    mask = (dark > cv2.LUT(nearby, cuts.astype(np.uint8))).view(np.uint8)
+    if not mask.any():
+        raise NoSignature(_BLANK)
+    width = stroke_width(mask)
+    parts, pixels = find_parts(mask, dark)
+    if len(parts.areas) > _MOST_PARTS:
+        raise NoSignature(_NOISE)
+    kept = belonging(parts, width, firm, RADIUS)
+    if parts.areas[kept].sum() < 0.5 * pixels.size:
+        raise NoSignature(_NOISE)
+    mask.ravel()[pixels[np.repeat(~kept, parts.areas)]] = 0
+    return mask, width, parts.chosen(kept)

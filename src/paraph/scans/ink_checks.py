@@ -1,0 +1,72 @@
+"""Whether ink can be a signature at all, and whether it is good enough to judge.
+
+Lengths are in pixels of the standard mask. Each bound lies well outside what real signatures show.
+"""
+
+import math
+
+import cv2
+import numpy as np
+
+from paraph.errors import NoSignature
+from paraph.scans.ink_paper import Plane
+
+_LEAST_LENGTH = 30  # of all strokes together, in stroke widths; real signatures exceed 100
+_LEAST_BREADTH = 5.0  # spread of the ink across its long axis; real signatures exceed 7.5
+_MOST_FILL = 0.5  # share of the box that is ink; real signatures stay under 0.3
+_MOST_PARTS = 150
+_MOST_ENLARGEMENT = 4.5  # beyond this the scan of a signature was under about 100 pixels wide
+_MOST_SOFTNESS = 6.5  # width of a stroke's edge; sharp scans stay under 4.5
+
+
+def check_shape(mask: Plane, width: float, parts: int) -> None:
+    """Raise `NoSignature` for a dot, a smudge, a straight line or noise."""
+    moments = cv2.moments(mask[::2, ::2], binaryImage=True)
+    area = 4 * moments["m00"]
+    if area < _LEAST_LENGTH * width**2:
+        raise NoSignature("The picture holds only a dot, a dash or a smudge.")
+    across, down, skew = moments["mu20"], moments["mu02"], moments["mu11"]
+    least = max((across + down) / 2 - math.hypot((across - down) / 2, skew), 0)
+    if 2 * math.sqrt(least / moments["m00"]) < max(_LEAST_BREADTH, 0.6 * width):
+        raise NoSignature("The picture holds only a straight line.")
+    if area > _MOST_FILL * mask.size or parts > _MOST_PARTS:
+        raise NoSignature("The picture holds noise or texture, not a signature.")
+
+
+def find_faults(
+    mask: Plane, dark: Plane, width: float, scale: float, room: tuple[float, ...]
+) -> tuple[str, ...]:
+    """Name what makes the ink unfit to judge. `room` is the margin left, above, right and below."""
+    faults = []
+    if scale > _MOST_ENLARGEMENT:
+        faults.append("too_small")
+    elif _softness(mask, dark) > _MOST_SOFTNESS:
+        faults.append("blurred")
+    if _is_cut(mask, width, room, touching=max(1.5 * scale, 1.5)):
+        faults.append("cut_off")
+    return tuple(faults)
+
+
+def _softness(mask: Plane, dark: Plane) -> float:
+    """Over how many pixels a stroke fades into the paper."""
+    on_ink = mask[::3].view(np.bool_)
+    steps = cv2.morphologyEx(dark, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    tone, step = (np.sort(plane[::3][on_ink], kind="stable") for plane in (dark, steps))
+    high = len(tone) * 9 // 10
+    return 2 * int(tone[high]) / max(int(step[high]), 1)
+
+
+def _is_cut(mask: Plane, width: float, room: tuple[float, ...], touching: float) -> bool:
+    """Tell a cut from a tight crop, whose tips touch the edges too.
+
+    A cut crosses more strokes, passes through denser ink, and leaves margins elsewhere.
+    """
+    roomy = [margin > 8 for margin in room]
+    for side, rows in enumerate((mask.T, mask, mask.T[::-1], mask[::-1])):
+        if room[side] < touching:
+            crossings = 1 + np.count_nonzero(np.diff(np.flatnonzero(rows[1])) > 2 * width)
+            share = np.count_nonzero(rows[: len(rows) // 12 + 1]) / np.count_nonzero(mask)
+            margins = sum(roomy) if roomy[side - 2] else 0
+            if min(int(crossings), 4) + margins + math.log(share) > 1.3:
+                return True
+    return False
