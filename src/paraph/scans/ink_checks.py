@@ -34,15 +34,16 @@ def check_shape(mask: Plane, width: float, parts: int) -> None:
 
 
 def find_faults(
-    mask: Plane, dark: Plane, width: float, scale: float, room: tuple[float, ...]
+    mask: Plane, dark: Plane, width: float, scale: float, edges: list[bool]
 ) -> tuple[str, ...]:
-    """Name what makes the ink unfit to judge. `room` is the margin left, above, right and below."""
+    """Name what makes the ink unfit to judge. `edges` comes from `edges_met`."""
     faults = []
     if scale > _MOST_ENLARGEMENT:
         faults.append("too_small")
     elif _softness(mask, dark) > _MOST_SOFTNESS:
         faults.append("blurred")
-    if _is_cut(mask, width, room, touching=max(1.5 * scale, 1.5)):
+    sides = (mask.T, mask, mask.T[::-1], mask[::-1])
+    if any(met and _is_cut(rows, width) for met, rows in zip(edges, sides, strict=True)):
         faults.append("cut_off")
     return tuple(faults)
 
@@ -56,17 +57,13 @@ def _softness(mask: Plane, dark: Plane) -> float:
     return 2 * int(tone[high]) / max(int(step[high]), 1)
 
 
-def _is_cut(mask: Plane, width: float, room: tuple[float, ...], touching: float) -> bool:
-    """Tell a cut from a tight crop, whose tips touch the edges too.
+def edges_met(room: tuple[float, ...], scale: float) -> list[bool]:
+    """Which of the margins (left, above, right, below) are under a pixel and a half of the scan."""
+    return [margin < 1.5 * max(scale, 1) for margin in room]
 
-    A cut crosses more strokes, passes through denser ink, and leaves margins elsewhere.
-    """
-    roomy = [margin > 8 for margin in room]
-    for side, rows in enumerate((mask.T, mask, mask.T[::-1], mask[::-1])):
-        if room[side] < touching:
-            crossings = 1 + np.count_nonzero(np.diff(np.flatnonzero(rows[1])) > 2 * width)
-            share = np.count_nonzero(rows[: len(rows) // 12 + 1]) / np.count_nonzero(mask)
-            margins = sum(roomy) if roomy[side - 2] else 0
-            if min(int(crossings), 4) + margins + math.log(share) > 1.3:
-                return True
-    return False
+
+def _is_cut(rows: Plane, width: float) -> bool:
+    """Whether the first row is a cut: a tight crop meets fewer strokes, and only at their tips."""
+    crossings = 1 + np.count_nonzero(np.diff(np.flatnonzero(rows[1])) > 2 * width)
+    share = np.count_nonzero(rows[: len(rows) // 12 + 1]) / np.count_nonzero(rows)
+    return min(int(crossings), 5) + math.log(share) > 1.5
