@@ -33,7 +33,12 @@ def test_other_files_are_not_measurements(data):
 
 @pytest.mark.parametrize(
     ("heading", "genuine", "forged"),
-    [("label", "Genuine", "FORGERY"), ("genuine", "1", "0"), ("is_forged", "no", "TRUE")],
+    [
+        ("label", "Genuine", "FORGERY"),
+        ("genuine", "1", "0"),
+        ("type", "real", "fake"),
+        ("is_forged", "no", "TRUE"),
+    ],
 )
 def test_rows_are_grouped_by_person_and_label(heading, genuine, forged):
     table = f"Writer,{heading},a\n007,{genuine},1\n7,{genuine},2\n007,{forged},3\n"

@@ -16,7 +16,8 @@ MAX_ROWS = 1000
 MAX_WORKBOOK_BYTES = 64 << 20
 
 PERSON = ("person", "person id", "writer", "writer id", "signer", "subject", "user", "user id")
-LABEL = ("label", "class", "genuine", "is genuine", "forged", "is forged", "forgery")
+_NEUTRAL_LABEL = ("label", "class", "target")
+LABEL = (*_NEUTRAL_LABEL, "genuine", "is genuine", "forged", "is forged", "forgery")
 #: Columns that may hold numbers and are still not features.
 _NOTES = ("", "id", "index", "row", "sample", "file", "name", "date", "signed", "note", "notes")
 
@@ -74,9 +75,9 @@ def read_people(source: bytes | str | os.PathLike[str]) -> dict[str, Rows]:
 
 
 def _samples(table: Table) -> Iterator[Sample]:
-    person, label = table.column(*PERSON), table.column(*LABEL)
     rows = iter(table)
     top = list(islice(rows, _SAMPLED_ROWS))
+    person, label = table.column(*PERSON), _label_column(table, top)
     features = _feature_columns(table, top)
     names = [table.keys[column] for column in features]
     rows = chain(top, rows)
@@ -91,6 +92,17 @@ def _samples(table: Table) -> Iterator[Sample]:
                 label is not None and is_forged(row, label, table.keys[label]),
                 Measurements(names, values),
             )
+
+
+def _label_column(table: Table, rows: list[Row]) -> int | None:
+    """The column with a label's name, or else one that says genuine or forged under any name."""
+    if (named := table.column(*LABEL)) is not None:
+        return named
+    for column in range(len(table.keys)):
+        words = {column_key(row.cells[column]) for row in rows}
+        if words <= _FORGED.keys() and any(len(word) > 1 for word in words):
+            return column
+    return None
 
 
 def _feature_columns(table: Table, rows: list[Row]) -> list[int]:
@@ -112,7 +124,7 @@ def _feature_columns(table: Table, rows: list[Row]) -> list[int]:
 def is_forged(row: Row, column: int, heading: str) -> bool:
     """Read a row's label. 1 and 0 need a `heading` that says which is which."""
     word = column_key(row.cells[column])
-    if word in _YES and heading not in ("label", "class"):
+    if word in _YES and heading in LABEL and heading not in _NEUTRAL_LABEL:
         return _YES[word] == ("forge" in heading)
     if word in _FORGED:
         return _FORGED[word]
