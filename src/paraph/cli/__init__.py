@@ -1,5 +1,6 @@
 """The `paraph` command: mounts the commands, and turns every failure into one line and status 2."""
 
+import io
 import os
 import sys
 import traceback
@@ -61,6 +62,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: list[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     command = typer.main.get_command(_app(arguments[0] if arguments else ""))
     try:
         with command.make_context("paraph", arguments or ["--help"]) as context:

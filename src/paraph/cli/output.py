@@ -8,6 +8,7 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from datetime import datetime
 from typing import Any
 
 import typer
@@ -45,6 +46,15 @@ def say_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False, default=_as_text))
 
 
+def say_json_list(values: Iterable[Any]) -> None:
+    """Print a JSON list, an item a line, without holding it in memory."""
+    opening = "["
+    for value in values:
+        sys.stdout.write(f"{opening}\n  {json.dumps(value, allow_nan=False, default=_as_text)}")
+        opening = ","
+    print("[]" if opening == "[" else "\n]")
+
+
 def _as_text(value: Any) -> str:
     return str(value.isoformat() if hasattr(value, "isoformat") else value)
 
@@ -63,6 +73,11 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 def count(number: int, one: str, many: str | None = None) -> str:
     """A number with its noun: "1 person", "2 people"."""
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def moment(time: datetime) -> str:
+    """A time as tables show it: in UTC, to the second."""
+    return f"{time:%Y-%m-%d %H:%M:%S}"
 
 
 @contextmanager

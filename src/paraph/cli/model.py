@@ -1,0 +1,73 @@
+"""`paraph model`: which model a registry uses."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from paraph.cli.options import Db, Json, default_registry, open_registry
+from paraph.cli.output import count, say, say_json
+
+if TYPE_CHECKING:
+    from paraph.verification import Model
+
+app = typer.Typer(name="model", help="Show a model's card, or switch a registry to another model.")
+
+SHIPPED = "shipped"
+_HELP = f"A file from `paraph train`, or `{SHIPPED}` for the one that comes with Paraph."
+
+
+@app.command()
+def show(
+    model: Annotated[
+        str | None, typer.Argument(metavar="[MODEL]", help=f"{_HELP} By default, the registry's.")
+    ] = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Show what a model was trained on, and on what terms."""
+    if model is None and (db is not None or default_registry().exists()):
+        with open_registry(db) as registry:
+            chosen = registry.verifier.model
+    else:
+        chosen = _load(model or SHIPPED)
+    shipped = chosen.id == _load(SHIPPED).id
+    if as_json:
+        say_json({"id": chosen.id, "shipped": shipped, "card": chosen.card})
+    else:
+        say(f"Model {chosen.id}{' (shipped)' if shipped else ''}")
+        _say_card(chosen.card, "  ")
+
+
+@app.command()
+def use(
+    model: Annotated[str, typer.Argument(metavar="MODEL", help=_HELP)],
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Switch the registry to a model, and rebuild everybody's template. Nobody enrols again."""
+    chosen = _load(model)
+    with open_registry(db) as registry:
+        registry.use_model(None if model == SHIPPED else chosen)
+        rebuilt = registry.rebuild()
+    if as_json:
+        say_json({"model": chosen.id, "rebuilt": rebuilt})
+    else:
+        say(f"The registry uses model {chosen.id}. Rebuilt {count(rebuilt, 'template')}.")
+
+
+def _load(model: str) -> "Model":
+    from paraph.verification import Model
+
+    return Model.shipped() if model == SHIPPED else Model.load(Path(model))
+
+
+def _say_card(card: Mapping[str, Any], indent: str) -> None:
+    for key, value in card.items():
+        if isinstance(value, dict):
+            say(f"{indent}{key}:")
+            _say_card(value, indent + "  ")
+        else:
+            say(f"{indent}{key}: {value if isinstance(value, str) else json.dumps(value)}")
