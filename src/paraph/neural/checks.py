@@ -12,6 +12,15 @@ from paraph.neural.errors import NetworkError
 
 Array: TypeAlias = NDArray[Any]
 
+MAX_WEIGHTS = 200_000_000
+
+
+def finite(array: Array) -> bool:
+    """Whether a contiguous array is free of NaN and infinity."""
+    flat = array.reshape(-1)
+    # One fast pass settles nearly every case: only huge numbers overflow a sum of squares.
+    return math.isfinite(np.vdot(flat, flat)) or bool(np.isfinite(flat).all())
+
 
 def numbers(values: ArrayLike, name: str, dtype: DTypeLike = np.float64) -> Array:
     """`values` as a contiguous array of finite numbers that is not empty."""
@@ -26,7 +35,7 @@ def numbers(values: ArrayLike, name: str, dtype: DTypeLike = np.float64) -> Arra
         raise NetworkError(f"{name} must hold real numbers, in rows of one length.") from error
     if array.size == 0:
         raise NetworkError(f"{name} is empty.")
-    if not np.isfinite(array).all():
+    if not finite(array):
         place = [int(index) for index in np.argwhere(~np.isfinite(array))[0]]
         raise NetworkError(f"{name} holds NaN, infinity or too large a number at {place}.")
     return array
@@ -92,6 +101,12 @@ def choice(value: object, name: str, options: Collection[str]) -> str:
     if not isinstance(value, str) or value not in options:
         raise NetworkError(f"{name} must be one of {', '.join(options)}, not {value!r}.")
     return value
+
+
+def weight_count(weights: int) -> None:
+    """Refuse a network too large to hold, before its memory is asked for."""
+    if weights > MAX_WEIGHTS:
+        raise NetworkError(f"A network may have at most {MAX_WEIGHTS:,} weights.")
 
 
 def seed_or_random(seed: int | None) -> int:

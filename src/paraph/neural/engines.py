@@ -10,9 +10,9 @@ from paraph.neural import passes
 from paraph.neural.activations import Custom, Function, encode
 from paraph.neural.checks import Array
 from paraph.neural.course import SGD, Course
-from paraph.neural.history import WORK_PER_CALL
-from paraph.neural.kernels import backprop, batches, descent
-from paraph.neural.layout import Layout, aligned_zeros
+from paraph.neural.kernels import backprop, descent
+from paraph.neural.layout import ROWS, Layout, aligned_zeros
+from paraph.neural.training import WORK_PER_CALL
 
 #: Multiplications in a batch's forward pass from which BLAS repays the Python around it.
 BLAS_FROM = 400_000
@@ -46,19 +46,16 @@ def engine_for(task: Task) -> Engine:
 def _compiled(task: Task) -> Engine:
     layout, course, dtype = task.layout, task.course, task.parameters.dtype
     plain = course.states["optimizer"][0] == SGD and course.states["batch_size"][0] == 1
-    descend = backprop.descend_incrementally if plain else batches.descend_in_batches
     functions = np.array([encode(function) for function in task.functions])
     order = np.arange(len(task.x))
-    work = aligned_zeros(backprop.ROWS * layout.signals, dtype)
-    gradient = aligned_zeros(0 if plain else layout.parameters, dtype)
-    live = np.zeros(layout.signals, dtype)
-    for neurons, *_, above in layout.places.tolist():
-        live[above : above + neurons] = 1
+    work = aligned_zeros(ROWS * layout.signals, dtype)
+    gradient = None if plain else aligned_zeros(layout.parameters, dtype)
+    live = layout.live(dtype)
     budget = max(1, WORK_PER_CALL // layout.parameters)
 
     def advance(epochs: int) -> list[float]:
         errors = np.empty(min(epochs, budget // len(order) + 1))
-        done = descend(
+        done = backprop.descend(
             task.parameters, layout.places, functions, course.rates, course.states,
             task.x, task.y, task.importance, order,
             work, live, gradient, course.memory, errors, budget,

@@ -15,3 +15,8 @@ class NotTrained(NetworkError):
 
 class Diverged(NetworkError):
     """Training blew up. The network keeps the weights that it had before."""
+
+
+def require_trained(learner: object, trained: bool) -> None:
+    if not trained:
+        raise NotTrained(f"This {type(learner).__name__} is not trained: call train first.")

@@ -1,17 +1,27 @@
-"""What a training reports, and the loop that every training runs in."""
+"""What a training reports, and the guard against its blowing up."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from paraph.neural.checks import Array
+from paraph.neural.checks import Array, finite
 from paraph.neural.errors import Diverged
 
-#: Multiplications in one call of a kernel. Python sees Ctrl-C only between calls.
-WORK_PER_CALL = 50_000_000
+
+class Step(NamedTuple):
+    """One neuron shown one sample. `weights` are those after it, the bias's first."""
+
+    epoch: int
+    sample: int
+    neuron: int
+    inputs: tuple[float, ...]
+    target: int
+    net: float
+    output: int
+    weights: tuple[float, ...]
 
 
 @dataclass
@@ -24,6 +34,8 @@ class History:
     validation_errors: list[float] = field(default_factory=list)
     #: Why it ended. "epoch limit" means that it did not converge.
     stopped: Literal["converged", "epoch limit", "early stopping", "callback"] = "epoch limit"
+    #: A perceptron's steps, if they were recorded.
+    steps: list[Step] = field(default_factory=list)
 
     @property
     def epochs(self) -> int:
@@ -53,7 +65,7 @@ def guarding(*state: Array) -> Iterator[Callable[[float], None]]:
     before = [array.copy() for array in state]
 
     def sound() -> bool:
-        return all(np.isfinite(array).all() for array in state)
+        return all(finite(array) for array in state)
 
     def put_back() -> None:
         for array, old in zip(state, before, strict=True):

@@ -15,6 +15,9 @@ from paraph.neural.checks import Array
 #: Numbers in one vector, and neurons that the kernels take at once.
 WIDTH, GROUP = 8, 4
 
+#: Rows of scratch space that the kernels need for one sample.
+ROWS = 5
+
 #: One layer. `weights` and `biases` are offsets among the parameters. `below` and `above` are the
 #: offsets of its inputs and outputs in one sample's signals. `stride` is the padded row length.
 PLACE = np.dtype(
@@ -48,6 +51,13 @@ class Layout:
         self.places = np.array(self._rows, PLACE)
         self.parameters = start
         self.signals = below + padded(sizes[-1])
+
+    def live(self, dtype: DTypeLike) -> Array:
+        """One sample's signals, with 1 for each neuron and 0 for inputs and padding."""
+        mask = np.zeros(self.signals, dtype)
+        for neurons, *_, above in self._rows:
+            mask[above : above + neurons] = 1
+        return mask
 
     def split(self, flat: Array) -> list[tuple[Array, Array]]:
         """Views of each layer's weights (neurons, inputs) and biases (neurons,)."""

@@ -1,29 +1,25 @@
 """The multilayer feed-forward network."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Self
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from paraph.neural import checks, passes, starts
-from paraph.neural.activations import Function, decode, encode, resolve
+from paraph.neural.activations import Function
 from paraph.neural.checks import Array
-from paraph.neural.course import Adaptive, Course
-from paraph.neural.errors import Diverged, NetworkError, NotTrained
+from paraph.neural.course import Adaptive
+from paraph.neural.errors import NetworkError, require_trained
 from paraph.neural.history import Callback, History, guarding
-from paraph.neural.layout import aligned_zeros, layout_of
+from paraph.neural.layered import Layered
 from paraph.neural.passes import Forward, Inspection
-from paraph.neural.storage import Stored
 from paraph.neural.training import Stopping, batch_size_for, importance_of
-
-MAX_PARAMETERS = 200_000_000
 
 #: Signals computed at once in prediction: few enough to stay in the cache.
 _SIGNALS_AT_ONCE = 500_000
 
 
-class Network(Stored, kind="network"):
+class Network(Layered, kind="network"):
     """Fully connected layers that learn by back-propagation.
 
     `sizes` counts the inputs, the neurons of each hidden layer and the outputs. `activation` is the
@@ -44,82 +40,15 @@ class Network(Stored, kind="network"):
     ) -> None:
         if not isinstance(sizes, Sequence | np.ndarray):
             raise NetworkError("sizes must be a list, such as [26, 26, 1].")
-        each = (
-            activation if isinstance(activation, list | tuple) else [activation] * (len(sizes) - 1)
-        )
-        functions = [resolve(function) for function in each]
+        if isinstance(activation, str) or not isinstance(activation, Sequence):
+            activation = [activation] * (len(sizes) - 1)
+        functions = list(activation)
         if output is not None:
-            functions[-1:] = [resolve(output)]
-        self._build(sizes, functions, dtype, checks.seed_or_random(seed))
-        checks.choice(start, "start", starts.STARTS)
+            functions[-1:] = [output]
+        super().__init__(sizes, functions, dtype, seed)
         low, high = checks.shaped(input_range, "input_range", (2,))
         checks.positive(high - low, "The width of input_range")
-        rng, span, layers = np.random.default_rng(self.seed), (low, high), self._layers
-        for index, (weights, biases) in enumerate(layers):
-            last = index == len(layers) - 1
-            weights[:], biases[:] = starts.draw(start, weights.shape, span, last, rng)
-            span = (0, 1) if functions[index].name in ("logistic", "step") else (-1, 1)
-
-    def _build(
-        self, sizes: Sequence[int], functions: Sequence[Function], dtype: DTypeLike, seed: int
-    ) -> None:
-        self.sizes = tuple(checks.count(size, "A layer's size") for size in sizes)
-        if len(self.sizes) < 2:
-            raise NetworkError("sizes must count at least the inputs and the outputs.")
-        if len(functions) != len(self.sizes) - 1:
-            raise NetworkError(f"Give one activation, or one for each of {len(sizes) - 1} layers.")
-        if any(function.name == "softmax" for function in functions[:-1]):
-            raise NetworkError("Softmax is for the output layer only: give it as `output`.")
-        if dtype not in (np.float32, np.float64, "float32", "float64", float):
-            raise NetworkError(f"dtype must be float32 or float64, not {dtype!r}.")
-        if sum(a * b for a, b in zip(self.sizes, self.sizes[1:], strict=False)) > MAX_PARAMETERS:
-            raise NetworkError(f"A network may have at most {MAX_PARAMETERS:,} weights.")
-        self.functions, self.seed, self.dtype = tuple(functions), seed, np.dtype(dtype)
-        #: Epochs trained so far, over all calls.
-        self.epochs = 0
-        self._layout = layout_of(self.sizes)
-        self._parameters = aligned_zeros(self._layout.parameters, dtype)
-        self._course: Course | None = None
-        self._ready = False
-
-    def __repr__(self) -> str:
-        return f"Network({list(self.sizes)}, {[function.name for function in self.functions]})"
-
-    @property
-    def _layers(self) -> list[tuple[Array, Array]]:
-        return self._layout.split(self._parameters)
-
-    @property
-    def weights(self) -> list[Array]:
-        """A copy of each layer's weights, as (neurons, inputs)."""
-        return [checks.frozen(weights) for weights, _ in self._layers]
-
-    @property
-    def biases(self) -> list[Array]:
-        """A copy of each layer's biases, as (neurons,)."""
-        return [checks.frozen(biases) for _, biases in self._layers]
-
-    @property
-    def rates(self) -> list[float]:
-        """Each layer's learning rate as the last training left it."""
-        return list(self._course.rates.tolist()) if self._course else []
-
-    def set_weights(
-        self, weights: Sequence[ArrayLike], biases: Sequence[ArrayLike] | None = None
-    ) -> None:
-        """Replace every layer's weights, and the biases if given."""
-        layers, fresh = self._layers, []
-        for part, (name, given) in enumerate((("weights", weights), ("biases", biases))):
-            if given is not None and len(given) != len(layers):
-                raise NetworkError(f"Give {name} for each of the {len(layers)} layers.")
-            for index, values in enumerate(() if given is None else given):
-                view = layers[index][part]
-                fresh.append(
-                    (view, checks.shaped(values, f"{name}[{index}]", view.shape, self.dtype))
-                )
-        for view, array in fresh:
-            view[...] = array
-        self._ready = True
+        self._draw(checks.choice(start, "start", starts.STARTS), (low, high))
 
     def predict(self, x: ArrayLike) -> Array:
         """The outputs (samples, outputs) for inputs (samples, inputs)."""
@@ -130,8 +59,7 @@ class Network(Stored, kind="network"):
         return self._answer(x, lambda passed: passed.nets[-1])
 
     def _answer(self, x: ArrayLike, read: Callable[[Forward], Array]) -> Array:
-        if not self._ready:
-            raise NotTrained("This network is not trained: call train or set_weights first.")
+        require_trained(self, self._ready)
         rows, layers = self._inputs(x), self._layers
         parts = [
             read(passes.forward(layers, self.functions, rows[at])) for at in self._pieces(rows)
@@ -181,10 +109,6 @@ class Network(Stored, kind="network"):
         into = self._layout.split(gradient)
         return gradient, passes.backward(self._layers, self.functions, passed, delta, into)
 
-    def _resume(self) -> Course:
-        self._course = self._course or Course(self._parameters, len(self.functions))
-        return self._course
-
     def step(
         self,
         passed: Forward,
@@ -196,15 +120,12 @@ class Network(Stored, kind="network"):
         weight_decay: float = 0.0,
     ) -> None:
         """Take one step down a loss of your own, given its gradient at `passed.output`."""
-        from paraph.neural.kernels.descent import update
-
         slope = checks.shaped(gradient, "gradient", passed.output.shape, self.dtype)
-        course, places = self._resume(), self._layout.places
+        course = self._resume()
         course.set(optimizer, rate, momentum, weight_decay)
         with guarding(self._parameters, course.memory) as check:
             delta = self.functions[-1].backward(passed.nets[-1], passed.output, slope)
-            total, _ = self._backward(passed, delta)
-            update(self._parameters, total, course.memory, places, course.rates, course.states, 1.0)
+            self._update(self._backward(passed, delta)[0], 1.0)
             check(0.0)
         self._ready = True
 
@@ -238,10 +159,11 @@ class Network(Stored, kind="network"):
         """
         from paraph.neural.engines import Task, engine_for
 
-        if any(function.name == "step" for function in self.functions):
-            raise NetworkError("The step function has no gradient: train a Perceptron instead.")
+        self._require_gradients()
         inputs, wanted, entropy = self._examples(x, y, loss)
         importance = importance_of(sample_weight, inputs)
+        if validation is not None and len(validation) != 2:
+            raise NetworkError("validation must be a pair (x, y).")
         held = None if validation is None else self._examples(*validation, loss)
         stopping = Stopping(
             epochs,
@@ -259,32 +181,4 @@ class Network(Stored, kind="network"):
         engine = engine_for(
             Task(self._parameters, self._layout, self.functions, course, inputs, wanted, importance)
         )
-        ready, self._ready = self._ready, True
-        try:
-            return stopping.run(engine, self._parameters, course.memory)
-        except Diverged:
-            course.states["epoch"], self._course, self._ready = self.epochs, None, ready
-            raise
-        finally:
-            self.epochs = int(course.states["epoch"][0])
-
-    def _state(self) -> dict[str, Array]:
-        state = {
-            "progress": np.array([self.seed, self.epochs, self._ready], np.int64),
-            "functions": np.array([encode(function) for function in self.functions]),
-        }
-        for index, (weights, biases) in enumerate(self._layers):
-            state[f"{index}.weights"], state[f"{index}.biases"] = weights, biases
-        return state
-
-    @classmethod
-    def _restore(cls, arrays: Mapping[str, Array]) -> Self:
-        functions = [decode(*pair) for pair in arrays["functions"].tolist()]
-        weights = [arrays[f"{index}.weights"] for index in range(len(functions))]
-        seed, epochs, ready = arrays["progress"].tolist()
-        network = cls.__new__(cls)
-        sizes = [weights[0].shape[1], *map(len, weights)]
-        network._build(sizes, functions, weights[0].dtype, checks.count(seed, "seed", 0))
-        network.set_weights(weights, [arrays[f"{index}.biases"] for index in range(len(functions))])
-        network.epochs, network._ready = checks.count(epochs, "epochs", 0), bool(ready)
-        return network
+        return self._descend(stopping, engine)

@@ -1,8 +1,9 @@
-"""Starting weights. Each rule returns weights (neurons, inputs) and biases (neurons,)."""
+"""Sizes and starting weights. Each rule returns weights (neurons, inputs) and biases (neurons,)."""
 
 import numpy as np
 
-from paraph.neural.checks import Array
+from paraph.neural.checks import Array, count
+from paraph.neural.errors import NetworkError
 
 STARTS = ("nguyen-widrow", "glorot", "small")
 
@@ -42,3 +43,11 @@ def draw(
     if last:
         return uniform(neurons, inputs, 2.4 / inputs, rng)
     return nguyen_widrow(neurons, inputs, span, rng)
+
+
+def neurons_to_memorise(samples: int, hidden_layers: int = 1) -> int:
+    """Hidden neurons in all that suffice to fit this many samples: a bound, not advice."""
+    count(samples, "samples")
+    if hidden_layers not in (1, 2):
+        raise NetworkError(f"The bound is known for 1 or 2 hidden layers, not {hidden_layers!r}.")
+    return samples - 1 if hidden_layers == 1 else -(-samples // 2) + 3

@@ -1,11 +1,12 @@
 """One save format for every kind of network: named arrays in a safetensors file."""
 
+import json
 import os
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -15,6 +16,15 @@ from paraph.neural.errors import NetworkError
 VERSION = 1
 
 _KINDS: dict[str, type["Stored"]] = {}
+
+
+def pack(value: object) -> Array:
+    """Names and wiring as an array: the bytes of their JSON."""
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)
+
+
+def unpack(array: Array) -> Any:
+    return json.loads(array.tobytes())
 
 
 class Stored(ABC):
@@ -56,12 +66,12 @@ class Stored(ABC):
                     f"This network is saved as {marker!r}, format {version}, and this release "
                     f"reads only its own kinds in format {VERSION}: upgrade Paraph."
                 )
-            if not issubclass(kind, cls) and not issubclass(cls, kind):
+            if not issubclass(kind, cls):
                 raise NetworkError(f"This is a saved {kind.__name__}, not a {cls.__name__}.")
-            return (kind if issubclass(kind, cls) else cls)._restore(arrays)
+            return kind._restore(arrays)
         except NetworkError:
             raise
-        except (LookupError, OverflowError, TypeError, ValueError) as error:
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
             raise NetworkError(f"The saved network is damaged: {error!r}.") from error
 
     def to_bytes(self) -> bytes:

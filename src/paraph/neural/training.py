@@ -1,7 +1,9 @@
-"""Training a feed-forward network: from the user's settings to a history."""
+"""The loop that every training runs in, and the settings that shape it."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
+from threading import Event
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +12,12 @@ from paraph.neural import checks
 from paraph.neural.checks import Array
 from paraph.neural.errors import NetworkError
 from paraph.neural.history import Callback, History, guarding
+
+#: Multiplications in one call of a kernel. Python sees Ctrl-C only between calls.
+WORK_PER_CALL = 50_000_000
+
+#: Only the main thread sees Ctrl-C. A training on another thread watches this event.
+INTERRUPTED: ContextVar[Event | None] = ContextVar("interrupted", default=None)
 
 MODES = ("incremental", "mini-batch", "batch")
 
@@ -40,6 +48,22 @@ def importance_of(sample_weight: ArrayLike | None, x: Array) -> Array:
     if weights.min() < 0 or weights.max() == 0:
         raise NetworkError("sample_weight must not be negative, nor all zero.")
     return np.asarray(weights / weights.mean(), x.dtype)
+
+
+def pieces(rows: int, cost: int) -> list[tuple[int, int]]:
+    """Cut rows of this cost into runs short enough for one call of a kernel."""
+    step = max(1, WORK_PER_CALL // (cost + 10))
+    return [(first, min(first + step, rows)) for first in range(0, rows, step)]
+
+
+def order_of(rows: int, seed: int, epoch: int, shuffle: bool) -> Array:
+    """The order of the samples in an epoch: the same for every kind of network."""
+    order = np.arange(rows)
+    if shuffle:
+        from paraph.neural.kernels.descent import shuffle as permute
+
+        permute(order, seed, epoch)
+    return order
 
 
 @dataclass
@@ -74,6 +98,8 @@ class Stopping:
         best, best_error, best_epoch = None, np.inf, 0
         with guarding(weights, *state) as check:
             while history.epochs < self.epochs and history.stopped == "epoch limit":
+                if (interrupted := INTERRUPTED.get()) and interrupted.is_set():
+                    raise KeyboardInterrupt
                 errors = advance(1 if watched else self.epochs - history.epochs)
                 check(errors[-1] if errors else 0.0)
                 if not errors:
