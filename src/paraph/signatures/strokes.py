@@ -18,8 +18,11 @@ LEAP_RATIO = 5.0
 #: A stroke under this share of the largest is a speck, and a stray if it lies this far outside.
 SPECK_SIZE = 0.05
 STRAY_DISTANCE = 0.3
-#: Seconds without a point that mean a pen lift, where the trace marks none.
-SHORTEST_LIFT = 0.0275
+#: A resting pen flickers between neighbouring positions. Writing spans more than this many.
+FEWEST_STEPS = 4
+#: A pen lift takes more than these seconds, and moves the pen more than this share of the size.
+LIFT_TIME = 0.0275
+LIFT_SIZE = 0.02
 #: A clock that steps back by more seconds than this was restarted.
 CLOCK_RESTART = 0.1
 
@@ -51,30 +54,43 @@ def tidy(trace: Trace) -> Strokes:
         x, y, stroke, first = x[keep], y[keep], stroke[keep], first[keep]
         t = None if t is None else t[keep]
         pressure = None if pressure is None else pressure[keep]
-    if not len(x):
-        raise NoSignature("The drawing holds only taps, no signature.")
+    if not _travels(x, y, first):
+        raise NoSignature("The drawing holds no signature, only taps, noise or a few points.")
     if t is not None:
-        unit, step = _clock(t)
+        unit, step, long_step = _clock(t)
         t = _repair(t, unit, step)
         if stroke[0] == stroke[-1]:
-            first[1:] |= t[1:] - t[:-1] > max(SHORTEST_LIFT, 3 * step)
+            _mark_lifts(x, y, t, max(LIFT_TIME, 2.5 * long_step), first)
     return Strokes(x, y, t, pressure, first)
 
 
-def _clock(t: Column) -> tuple[float, float]:
-    """The unit of these times and their usual step, both in seconds."""
+def _clock(t: Column) -> tuple[float, float, float]:
+    """The unit of these times, their usual step and a long one, all in seconds."""
     steps = t[1:] - t[:-1]
     steps = steps[steps > 0]
     if not len(steps):
-        return 0.0, _USUAL_STEP
-    steps.partition(len(steps) // 2)
+        return 0.0, _USUAL_STEP, _USUAL_STEP
+    steps.sort()
     step = float(steps[len(steps) // 2])
     off_step = math.log(step) - math.log(_USUAL_STEP)
     off_duration = math.log(step * len(steps)) - math.log(_USUAL_DURATION)
     unit = min(
         _UNITS, key=lambda u: abs(off_step + math.log(u)) + 2 * abs(off_duration + math.log(u))
     )
-    return unit, step * unit
+    return unit, step * unit, float(steps[len(steps) * 85 // 100]) * unit
+
+
+@njit(cache=True, nogil=True)
+def _mark_lifts(x: Column, y: Column, t: Column, gap: float, first: Flags) -> None:
+    """In a trace that marks no strokes, start one wherever the recording broke off."""
+    least = LIFT_SIZE * size_of(x, y)
+    for i in range(1, len(x)):
+        first[i] |= t[i] - t[i - 1] > gap and distance(x, y, i - 1, i) > least
+
+
+@njit(cache=True, nogil=True)
+def distance(x: Column, y: Column, a: int, b: int) -> float:
+    return math.sqrt((x[a] - x[b]) ** 2 + (y[a] - y[b]) ** 2)
 
 
 @njit(cache=True, nogil=True)
@@ -100,11 +116,11 @@ def _repair(t: Column, unit: float, step: float) -> Column:
 def _sift(x: Column, y: Column, stroke: NDArray[np.int64]) -> tuple[Flags, Flags]:
     """Which points to keep, and which start a stroke."""
     n = len(x)
-    size = _size(x, y)
+    size = size_of(x, y)
     # steps[i + 1] leads to point i, and is 0 beyond the ends.
     steps = np.zeros(n + 3)
     for i in range(1, n):
-        steps[i + 1] = math.sqrt((x[i] - x[i - 1]) ** 2 + (y[i] - y[i - 1]) ** 2)
+        steps[i + 1] = distance(x, y, i - 1, i)
     keep = np.zeros(n, np.bool_)
     first = np.zeros(n, np.bool_)
     previous = -1
@@ -112,10 +128,9 @@ def _sift(x: Column, y: Column, stroke: NDArray[np.int64]) -> tuple[Flags, Flags
         around = max(steps[i], steps[i + 3])
         leap = max(LEAP_SIZE * size, LEAP_RATIO * around)
         # A palm that lands in mid-stroke sends one point far away and the next one back.
-        if 0 < i < n - 1 and around > 0 and min(steps[i + 1], steps[i + 2]) > leap:
-            across = math.sqrt((x[i + 1] - x[i - 1]) ** 2 + (y[i + 1] - y[i - 1]) ** 2)
-            if across < leap:
-                continue
+        away = 0 < i < n - 1 and around > 0 and min(steps[i + 1], steps[i + 2]) > leap
+        if away and distance(x, y, i - 1, i + 1) < leap:
+            continue
         keep[i] = True
         first[i] = previous < 0 or stroke[i] != stroke[previous]
         if previous == i - 1:
@@ -127,7 +142,7 @@ def _sift(x: Column, y: Column, stroke: NDArray[np.int64]) -> tuple[Flags, Flags
 
 
 @njit(cache=True, nogil=True)
-def _size(x: Column, y: Column) -> float:
+def size_of(x: Column, y: Column) -> float:
     """About the signature's diagonal, by a measure that one far point hardly moves."""
     n = len(x)
     centre_x = centre_y = spread = 0.0
@@ -169,3 +184,16 @@ def _drop_strays(x: Column, y: Column, keep: Flags, first: Flags) -> None:
         s += first[i]
         if max(x0 - left[s], right[s] - x1, y0 - top[s], bottom[s] - y1) > margin:
             keep[i] = False
+
+
+@njit(cache=True, nogil=True)
+def _travels(x: Column, y: Column, first: Flags) -> bool:
+    """Whether the pen goes somewhere, in steps that are small beside the whole."""
+    size = size_of(x, y)
+    smallest, total = math.inf, 0.0
+    for i in range(1, len(x)):
+        step = distance(x, y, i - 1, i)
+        if step > 0 and not first[i]:
+            smallest = min(smallest, step)
+            total += step
+    return FEWEST_STEPS * smallest < size and FEWEST_STEPS * total < size * len(x)

@@ -28,8 +28,8 @@ def read(text: bytes) -> Trace:
     x, y, t, button, *rest = rows.T
     if not np.isfinite(button).all():
         raise BadInput("The SVC file has a button state that is NaN or infinite.")
-    # The lowest bit is clear on a stroke's first point. The others are the pen's side buttons.
-    stroke = np.cumsum(button % 2 == 0)
+    # Button 0 marks the first point of a stroke, not a point in the air.
+    stroke = np.cumsum(button == 0)
     pressure = rest[-1] if rest else None
     return Trace(x, y, t, pressure, stroke, pen_down=np.ones(count), y_up=True)
 
