@@ -6,6 +6,8 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 
+pytest_plugins = ["tests.databases"]
+
 SHARED = Path(__file__).parents[2] / "shared"
 
 
