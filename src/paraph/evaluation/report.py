@@ -26,7 +26,7 @@ class Mistake(NamedTuple):
 
     title: str
     picture: str
-    caption: str
+    originals: dict[str, str]
 
 
 def html_report(evaluation: Evaluation) -> str:
@@ -81,7 +81,8 @@ def _mistake(verifier: Verifier, case: Case, truth: Truth, trial: Any) -> Mistak
     explanation = explain(verifier, verifier.enrol(offered).added, questioned)
     name = Path(questioned.name).name or f"number {index + 1}"
     sort = "Genuine" if truth == Truth.GENUINE else "Forgery"
-    title = f"{sort}: {name} of {case.writer.name}, score {trial['score']:.2f}"
     return Mistake(
-        f"{title}, {OUTCOMES[trial['outcome']]}", inline(explanation.png()), explanation.caption
+        f"{sort}: {name} of {case.writer.name}, score {trial['score']:.2f}, {OUTCOMES[trial['outcome']]}",
+        inline(explanation.png()),
+        {title: inline(png) for title, png in explanation.originals().items()},
     )

@@ -25,8 +25,6 @@ Group = list[tuple[Case, Record]]
 
 #: The name of the row that pools every corpus.
 ALL = "all"
-#: The gallery travels with each chunk of searches, so a worker gets only this many chunks.
-_SEARCH_CHUNKS = 8
 _ALTERS = {
     Alteration.BINARISED: "scan",
     Alteration.TONES_SWAPPED: "scan",
@@ -122,7 +120,8 @@ def evaluate(
         tallies = {}
         if searched:
             templates = {person_of(case): each.template for case, each in everyone if each.template}
-            chunk = 1 + len(cases) // (_SEARCH_CHUNKS * pool.width)
+            # The gallery travels with each chunk, so there are few of them.
+            chunk = pool.chunk_size(len(cases), len(cases))
             searches = _spread(pool, Gallery(model, templates), cases, chunk, step)
             tallies = dict(zip(map(person_of, cases), searches, strict=True))
     by_corpus = _grouped(everyone, lambda case, _: case.corpus)
@@ -146,9 +145,10 @@ def _spread(
     chunk: int,
     step: Callable[[], None],
 ) -> Iterator[Done]:
-    for results in pool.run(work, cases, chunk):
-        for case, result in results:
-            if isinstance(result, ParaphError):
+    parts = (cases[first : first + chunk] for first in range(0, len(cases), chunk))
+    for part, results in pool.run(work, ((part, dict(enumerate(part))) for part in parts)):
+        for index, case in enumerate(part):
+            if isinstance(result := results[index], ParaphError):
                 raise BadInput(f"Writer {case.writer.name} of {case.corpus}: {result}")
             step()
             yield result
