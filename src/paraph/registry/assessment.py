@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from paraph.errors import BadInput, NoSignature, NotFound, ParaphError, TooLarge
 from paraph.intake import Intake, gather, preview
@@ -57,11 +57,11 @@ class Assessment:
     #: What a reviewer would be shown.
     signatures: tuple[Signature | Encoded, ...]
     #: results[person][signature]. A check of one person has one result, for the whole input.
-    results: tuple[tuple[Result, ...], ...] = ()
+    results: tuple[tuple[Result, ...], ...]
     #: The signatures that were found among others on a page, with no box to single them out.
-    unplaced: frozenset[int] = frozenset()
+    unplaced: frozenset[int]
     #: Why there was no signature to check.
-    fault: NoSignature | None = None
+    fault: NoSignature | None
 
     def absent_from(self, tokens: set[str]) -> NotFound | None:
         """The error to report if one of its people has been erased since."""
@@ -144,14 +144,19 @@ def assess(
                     shown[signature.digest] = signature
         except NoSignature as error:
             fault = fault or error
-    facts: Any = (tuple(persons), tuple(loaded), required, reference, policy, verifier.model.id)
-    if not columns:
-        page = _unsigned_page(parts[0])
-        digest = _one_digest(digests or ([page.digest] if page else []))
-        return Assessment(*facts, digest, page.signatures if page else (), fault=fault)
-    results = tuple(zip(*columns, strict=True))
+    page = None if columns else _unsigned_page(parts[0])
     return Assessment(
-        *facts, _one_digest(digests), tuple(shown.values()), results, frozenset(unplaced)
+        people=tuple(persons),
+        tokens=tuple(loaded),
+        required=required,
+        reference=reference,
+        policy=policy,
+        model=verifier.model.id,
+        digest=page.digest if page else _one_digest(digests),
+        signatures=page.signatures if page else tuple(shown.values()),
+        results=tuple(zip(*columns, strict=True)),
+        unplaced=frozenset(unplaced),
+        fault=None if columns else fault,
     )
 
 

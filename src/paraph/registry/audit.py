@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy import Connection, bindparam, select
 
 from paraph.errors import Conflict, NotFound
 from paraph.registry.records import Event, Once
-from paraph.registry.tables import events, names
+from paraph.registry.tables import AnyRow, events, names
 from paraph.registry.values import as_id, lookup, new_id, now, row_count
 
 _INSERT = events.insert()
@@ -25,7 +25,7 @@ class Act:
     batch: str | None = None
     row: int | None = None
 
-    def earlier(self, connection: Connection, action: str) -> Row[Any] | None:
+    def earlier(self, connection: Connection, action: str) -> AnyRow | None:
         """The audit row of this very act, if it has been done before."""
         if self.once is None:
             return None
@@ -38,7 +38,8 @@ class Act:
         self, connection: Connection, action: str, detail: dict[str, Any], **columns: Any
     ) -> tuple[str, int]:
         """Append a row, and return its id and its place in the trail."""
-        row = _EMPTY | {
+        row: dict[str, Any] = {
+            **_EMPTY,
             "id": new_id(),
             "time": now(),
             "action": action,
@@ -53,8 +54,8 @@ class Act:
             row |= {"once": lookup(self.once.key), "request": lookup(*self.once)}
         if row["reference"]:
             row["lookup"] = lookup(row["reference"])
-        (seq,) = connection.execute(_INSERT, row).inserted_primary_key or ()
-        return row["id"], seq
+        key: Any = connection.execute(_INSERT, row).inserted_primary_key
+        return row["id"], key[0]
 
 
 def place_of(connection: Connection, event_id: str) -> int:

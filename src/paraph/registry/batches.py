@@ -104,5 +104,5 @@ class Batch:
 
 def listing(connection: Connection) -> list[BatchInfo]:
     queued = select(func.count()).where(waiting.c.batch == batches.c.id).scalar_subquery()
-    query = select(*batches.c["id", "name", "started"], queued).order_by(batches.c.seq)
+    query = select(batches.c.id, batches.c.name, batches.c.started, queued).order_by(batches.c.seq)
     return [BatchInfo(*row) for row in connection.execute(query)]

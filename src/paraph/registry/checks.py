@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, select
+from sqlalchemy import ColumnElement, Connection, Select, select
 
 from paraph.errors import NotFound
 from paraph.registry import people
 from paraph.registry.audit import place_of
 from paraph.registry.records import Check, JointResult, Review, Signatory
-from paraph.registry.tables import events, waiting
+from paraph.registry.tables import AnyRow, events, waiting
 from paraph.registry.values import as_id, clean_text, lookup, person_id, row_count
 from paraph.signatures import Box, Place
 from paraph.verification.result import Decision, Reason, Result, Thresholds
@@ -69,7 +69,7 @@ def joint_result(
     return JointResult(decision, required, _reasons(detail), signatories, score, check_id)
 
 
-def tokens_of(row: Row[Any]) -> list[str]:
+def tokens_of(row: AnyRow) -> list[str]:
     return [each["token"] for each in row.detail.get("signatories", ())] or [row.person]
 
 
@@ -79,7 +79,7 @@ def involving(token: str) -> ColumnElement[bool]:
     return (events.c.person == token) | events.c.id.in_(joint)
 
 
-def row_of(connection: Connection, check_id: str) -> Row[Any]:
+def row_of(connection: Connection, check_id: str) -> AnyRow:
     row = connection.execute(CHECKS.where(events.c.id == as_id(check_id))).first()
     if row is None:
         raise NotFound(f"No check has the id {check_id!r}.")
@@ -128,7 +128,7 @@ def matching(
     return query.order_by(table.c.seq)
 
 
-def check_from(row: Row[Any], names: Mapping[str, str | None]) -> Check:
+def check_from(row: AnyRow, names: Mapping[str, str | None]) -> Check:
     detail = row.detail
     decision = row.decision and Decision(row.decision)
     result: Result | JointResult | None = None

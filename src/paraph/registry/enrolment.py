@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from paraph.errors import BadInput, Conflict, NoSignature, TooLarge
 from paraph.intake import Intake, gather
@@ -19,7 +19,7 @@ from paraph.registry import people
 from paraph.registry.audit import Act
 from paraph.registry.people import Packed, Specimen
 from paraph.registry.records import Enrolment, Offered
-from paraph.registry.tables import specimens
+from paraph.registry.tables import AnyRow, specimens
 from paraph.registry.values import as_id, new_id, now, signing_date
 from paraph.signatures import Place
 from paraph.verification import MAX_REFERENCES, Reference, Verifier
@@ -218,12 +218,12 @@ def confirm(
 
 def _split(
     connection: Connection, person: str, reference_id: str
-) -> tuple[Row[Any], Reference, list[Reference]]:
+) -> tuple[AnyRow, Reference, list[Reference]]:
     row = people.require(connection, person)
     references = people.references(connection, row.token)
     chosen = people.reference(connection, person, reference_id)
     return row, chosen, [each for each in references if each.id != chosen.id]
 
 
-def _one(row: Row[Any], reference_id: str) -> Any:
+def _one(row: AnyRow, reference_id: str) -> Any:
     return (specimens.c.person == row.token) & (specimens.c.id == as_id(reference_id))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from paraph.drawing import draw
 from paraph.errors import BadInput
@@ -14,6 +14,7 @@ from paraph.registry import people
 from paraph.registry.audit import Act
 from paraph.registry.errors import Rebuilding
 from paraph.registry.shortlist import Shortlist
+from paraph.registry.tables import AnyRow
 from paraph.registry.templates import Templates
 from paraph.registry.values import optional_text, person_id
 from paraph.signatures import Trace
@@ -100,7 +101,7 @@ class Identifier:
         return None if rows is None else [row.token for row in rows]
 
 
-def _recorded(connection: Connection, event: Row[Any]) -> Identification:
+def _recorded(connection: Connection, event: AnyRow) -> Identification:
     stored = event.detail["candidates"]
     names = people.names_of(connection, (each["token"] for each in stored))
     candidates = [

@@ -5,13 +5,13 @@ from datetime import date, datetime
 from itertools import islice
 from typing import Any, NamedTuple, Self, TypeVar
 
-from sqlalchemy import Connection, Row, bindparam, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from paraph.errors import NotFound
 from paraph.registry.columns import overwrite
 from paraph.registry.models import CUSTOM_ID
 from paraph.registry.records import Person, ReferenceInfo
-from paraph.registry.tables import events, names, people, specimens, summaries
+from paraph.registry.tables import AnyRow, events, names, people, specimens, summaries
 from paraph.registry.values import as_id, lookup, new_id, now, row_count
 from paraph.signatures import TYPES
 from paraph.verification import Reference, Template
@@ -63,7 +63,7 @@ class Specimen(NamedTuple):
         return cls(reference.id, kind, reference.forgery, reference.status, reference.signed, data)
 
 
-def unpacked(stored: Specimen | Row[Any]) -> Reference:
+def unpacked(stored: Specimen | AnyRow) -> Reference:
     signature = TYPES[stored.kind].from_bytes(stored.data)
     return Reference(
         signature, forgery=stored.forgery, signed=stored.signed, status=stored.status, id=stored.id
@@ -74,12 +74,12 @@ def unknown(person: str) -> NotFound:
     return NotFound(f"Nobody is enrolled as {person!r}.")
 
 
-def find(connection: Connection, person: str) -> Row[Any] | None:
+def find(connection: Connection, person: str) -> AnyRow | None:
     """The person's token, revision, model, name and time of enrolment."""
     return connection.execute(_FIND, {"lookup": lookup(person)}).first()
 
 
-def require(connection: Connection, person: str, *, template: bool = False) -> Row[Any]:
+def require(connection: Connection, person: str, *, template: bool = False) -> AnyRow:
     """As `find`; with `template`, also that and the custom model's id."""
     row = connection.execute(_LOAD if template else _FIND, {"lookup": lookup(person)}).first()
     if row is None:
@@ -87,7 +87,7 @@ def require(connection: Connection, person: str, *, template: bool = False) -> R
     return row
 
 
-def require_all(connection: Connection, persons: Collection[str]) -> list[Row[Any]]:
+def require_all(connection: Connection, persons: Collection[str]) -> list[AnyRow]:
     query = _BRIEF.select_from(_NAMED)
     rows = [
         row
@@ -99,12 +99,12 @@ def require_all(connection: Connection, persons: Collection[str]) -> list[Row[An
     return rows
 
 
-def with_templates(connection: Connection, tokens: Sequence[str]) -> Sequence[Row[Any]]:
+def with_templates(connection: Connection, tokens: Sequence[str]) -> Sequence[AnyRow]:
     query = _BRIEF.add_columns(people.c.template).select_from(_NAMED).where(_AMONG)
     return connection.execute(query, {"tokens": tokens}).all()
 
 
-def outdated(connection: Connection, model: str, limit: int) -> Sequence[Row[Any]]:
+def outdated(connection: Connection, model: str, limit: int) -> Sequence[AnyRow]:
     return connection.execute(_BRIEF.select_from(_NAMED).where(_other(model)).limit(limit)).all()
 
 
@@ -138,7 +138,7 @@ def _chunks(values: Iterable[T]) -> Iterator[list[T]]:
         yield chunk
 
 
-def stored_references(connection: Connection, token: str) -> Sequence[Row[Any]]:
+def stored_references(connection: Connection, token: str) -> Sequence[AnyRow]:
     return connection.execute(_REFERENCES, {"token": token}).all()
 
 

@@ -3,7 +3,7 @@
 import threading
 from pathlib import Path
 
-from sqlalchemy import Connection, column, inspect, select, table
+from sqlalchemy import Connection, Text, column, inspect, select, table
 
 from paraph.errors import RegistryError
 
@@ -20,7 +20,7 @@ def stored_format(connection: Connection, name: str) -> int:
     tables = inspect(connection).get_table_names()
     if not tables:
         return 0
-    query = select(column("version_num")).select_from(table(FORMAT_TABLE))
+    query = select(column("version_num", Text)).select_from(table(FORMAT_TABLE))
     found = str(connection.scalar(query)) if FORMAT_TABLE in tables else ""
     if not found.isdecimal():
         raise RegistryError(f"{name} is another program's database, not a Paraph registry.")

@@ -3,13 +3,12 @@
 import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy import Connection, bindparam, select
 
 from paraph.kinds import Floats
-from paraph.registry.tables import summaries
+from paraph.registry.tables import AnyRow, summaries
 
 _NEWS = (
     select(summaries)
@@ -58,7 +57,7 @@ class Shortlist:
         self._last = 0
         self._spaces: dict[tuple[str, int], _Space] = {}
 
-    def _apply(self, rows: Iterable[Row[Any]]) -> None:
+    def _apply(self, rows: Iterable[AnyRow]) -> None:
         # A row that was overwritten is always followed by its withdrawal.
         fresh: dict[tuple[str, int], dict[str, bytes]] = defaultdict(dict)
         for seq, token, model, space, width, vectors in rows:

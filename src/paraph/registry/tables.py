@@ -17,12 +17,15 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
+    Row,
     Table,
     Text,
     text,
 )
 
 from paraph.registry.columns import Moment, Sealed, Words
+
+AnyRow = Row[*tuple[Any, ...]]
 
 metadata = MetaData()
 

@@ -3,9 +3,6 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
-
-from sqlalchemy import Row
 
 from paraph.errors import ModelError, ParaphError
 from paraph.registry import people
@@ -13,6 +10,7 @@ from paraph.registry.audit import Act
 from paraph.registry.database import Database
 from paraph.registry.models import Models
 from paraph.registry.people import Packed
+from paraph.registry.tables import AnyRow
 from paraph.verification import Template, Verifier
 
 Progress = Callable[[int, int], None]
@@ -41,7 +39,7 @@ class Templates:
             verifier = self.models.given(connection, rows[0].custom)
         return verifier, {row.token: self.unpack(verifier, row) for row in rows}
 
-    def unpack(self, verifier: Verifier, row: Row[Any]) -> Template:
+    def unpack(self, verifier: Verifier, row: AnyRow) -> Template:
         """A person's template for this verifier's model, rebuilt now if the stored one is not."""
         if row.model == verifier.model.id and row.template is not None:
             with suppress(ParaphError):  # another release's layout: the references outlast it
@@ -69,7 +67,7 @@ class Templates:
             done += len(rows)
 
     def rebuild_some(
-        self, verifier: Verifier, rows: Sequence[Row[Any]], workers: int, done: int, total: int
+        self, verifier: Verifier, rows: Sequence[AnyRow], workers: int, done: int, total: int
     ) -> None:
         from concurrent.futures import ThreadPoolExecutor
 
@@ -81,7 +79,7 @@ class Templates:
             finally:
                 pool.shutdown(cancel_futures=True)
 
-    def _rebuild(self, verifier: Verifier, row: Row[Any]) -> Template | ParaphError:
+    def _rebuild(self, verifier: Verifier, row: AnyRow) -> Template | ParaphError:
         """A failure is saved too, so that one person cannot keep a rebuild from ending."""
         model = verifier.model.id
         self._announce(model)
