@@ -55,9 +55,11 @@ class SingleLayer(Stored):
         self, epoch: Callable[[list[Array]], float], rows: int, shuffle: bool, stopping: Stopping
     ) -> History:
         """Train by `epoch`, which takes the samples' order in runs and returns the error."""
+        order = np.arange(rows)
 
         def advance(_: int) -> list[float]:
-            order = order_of(rows, self.seed, self.epochs, shuffle)
+            if shuffle:
+                order[:] = order_of(rows, self.seed, self.epochs, shuffle)
             error = epoch([order[first:last] for first, last in pieces(rows, self._weights.size)])
             self.epochs += 1
             return [error]

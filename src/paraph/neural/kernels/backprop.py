@@ -10,12 +10,14 @@ from paraph.neural.activations import LINEAR
 from paraph.neural.checks import Array
 from paraph.neural.kernels import kernel, part, variable
 from paraph.neural.kernels.descent import close_epoch, shuffle, update
+from paraph.neural.kernels.lanes import plain_loops
 from paraph.neural.kernels.layers import (
     DELTAS,
     NETS,
     STEPS,
     add_gradient,
     blame,
+    fetch,
     fire,
     hand_down,
     settle,
@@ -30,6 +32,7 @@ def _learn(
     work: Array, live: Array, gradient: Array | None,
 ) -> float:  # fmt: skip
     """Pass the samples from `state.position` to `last` forward and back; return their error."""
+    plain_loops()
     row, top, error = len(live), len(places) - 1, 0.0
     first, entropy, out = state.position, state.entropy, places[top].above
     now, before = variable(0), row
@@ -39,8 +42,7 @@ def _learn(
     for position in range(first, last + (gradient is None)):
         sample = order[position if position < last else first]
         now, before = before, now
-        for i in range(x.shape[1]):
-            work[np.uint64(now + i)] = x[np.uint64(sample), np.uint64(i)]
+        fetch(x, sample, work, now)
         decay = state.weight_decay if gradient is None and position > first else 0.0
         for layer in range(top + 1):
             code, slope = int(functions[layer, 0]), functions[layer, 1]
@@ -75,6 +77,7 @@ def descend(
     Without a `gradient` to gather a batch in, each sample moves the weights by plain descent, and
     the optimisers are left out of the compiled code. Returns the number of epochs ended.
     """
+    plain_loops()
     state, done = states[0], 0
     while budget > 0 and done < len(errors):
         if state.position == 0 and state.shuffle:

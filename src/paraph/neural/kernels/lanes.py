@@ -93,6 +93,12 @@ _define(operator.truediv, "fdiv")
 
 
 @intrinsic
+def plain_loops(typing: Any) -> Any:
+    """Keep the compiler from unrolling the calling function's loops, which are mostly short."""
+    return types.void(), lambda context, builder, *_: builder.function.attributes.add("optsize")
+
+
+@intrinsic
 def load(typing: Any, array: Any, at: Any) -> Any:
     """The eight numbers from this offset in a contiguous array."""
 
@@ -133,20 +139,47 @@ def zeros(typing: Any, like: Any) -> Any:
 
 
 @intrinsic
-def store_sums(typing: Any, array: Any, at: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
-    """Store the sum of each of four vectors."""
+def sums(typing: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    """The sums of four vectors, in the low half and again in the high half."""
+
+    def emit(builder: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+        def fold(first: Any, second: Any, lanes: list[int]) -> Any:
+            halves = lanes, [lane + 2 for lane in lanes]
+            return builder.fadd(*(_pick(builder, first, second, half) for half in halves))
+
+        # Adding lanes two apart, not neighbours, avoids x86's slow horizontal instruction.
+        singly, in_pairs = [0, 8, 1, 9, 4, 12, 5, 13], [0, 1, 8, 9, 4, 5, 12, 13]
+        both = fold(fold(a, b, singly), fold(c, d, singly), in_pairs)
+        return builder.fadd(both, _pick(builder, both, both, [4, 5, 6, 7, 0, 1, 2, 3]))
+
+    return _lanewise(emit, a, b, c, d)
+
+
+@intrinsic
+def keep_first(typing: Any, vector: Any, count: Any, others: Any) -> Any:
+    """The first `count` lanes of a vector, and the remaining lanes of `others`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        limit = _spread(context, builder, arguments[1], count, vector)
+        rest = _spread(context, builder, arguments[2], others, vector)
+        lanes = ir.Constant(limit.type, [float(lane) for lane in range(WIDTH)])
+        return _if_above(builder, limit, lanes, arguments[0], rest)
+
+    return vector(vector, count, others), generate
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, at: Any) -> Any:
+    """Start bringing the number at this offset into the cache. Any offset is safe."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        def fold(first: Any, second: Any) -> Any:
-            even = [0, 2, 8, 10, 4, 6, 12, 14]
-            odd = [lane + 1 for lane in even]
-            return builder.fadd(*(_pick(builder, first, second, half) for half in (even, odd)))
+        address = _address(context, builder, signature, arguments, ir.IntType(8))
+        flags = [ir.IntType(32)(flag) for flag in (0, 3, 1)]  # to read, to keep, as data
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *(flag.type for flag in flags)])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *flags])
 
-        both = fold(fold(*arguments[2:4]), fold(*arguments[4:6]))
-        sums = builder.fadd(*(_pick(builder, both, both, [*range(n, n + 4)]) for n in (0, 4)))
-        builder.store(sums, _address(context, builder, signature, arguments, sums.type), align=4)
-
-    return types.void(array, types.intp, a, b, c, d), generate
+    return types.void(array, types.intp), generate
 
 
 @intrinsic

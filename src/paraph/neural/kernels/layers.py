@@ -13,7 +13,18 @@ import numpy as np
 from paraph.neural.activations import LOGISTIC, RELU, SOFTMAX, TANH
 from paraph.neural.checks import Array
 from paraph.neural.kernels import part
-from paraph.neural.kernels.lanes import exp, fma, if_above, load, repeat, store, store_sums, zeros
+from paraph.neural.kernels.lanes import (
+    exp,
+    fma,
+    if_above,
+    keep_first,
+    load,
+    plain_loops,
+    repeat,
+    store,
+    sums,
+    zeros,
+)
 from paraph.neural.layout import GROUP, ROWS, WIDTH
 
 NETS, DELTAS, STEPS = range(2, ROWS)
@@ -42,13 +53,30 @@ def _through(gradient: Any, output: Any, code: int) -> Any:
 
 
 @part
+def fetch(table: Array, sample: int, work: Array, to: int) -> None:
+    """Copy one row of a table, which has no padding, into the signals."""
+    plain_loops()
+    width = table.shape[1]
+    if sample * width + width + WIDTH > table.size:  # a whole vector would run past the end
+        for i in range(width):
+            work[to + i] = table[sample, i]
+        return
+    last = (width - 1) & -WIDTH
+    for i in range(0, last, WIDTH):
+        store(work, to + i, load(table, sample * width + i))
+    store(work, to + last, keep_first(load(table, sample * width + last), width - last, 0.0))
+
+
+@part
 def sweep(
     weights: Array, place: np.record, work: Array, now: int, before: int, row: int, keep: float
 ) -> None:
     """Make a layer's held-back update, and sum its weighted inputs."""
+    plain_loops()
     stride, new_inputs, old_inputs = place.stride, now + place.below, before + place.below
+    first, above, nets, decay = place.weights, place.above, zeros(work), keep != 1
     for neuron in range(0, place.neurons, GROUP):
-        start, at = place.weights + neuron * stride, STEPS * row + place.above + neuron
+        start, at = first + neuron * stride, STEPS * row + above + neuron
         step0, step1 = repeat(work, at), repeat(work, at + 1)
         step2, step3 = repeat(work, at + 2), repeat(work, at + 3)
         sum0 = sum1 = sum2 = sum3 = zeros(work)
@@ -57,7 +85,7 @@ def sweep(
             old, new, at = load(work, old_inputs + i), load(work, new_inputs + i), start + i
             w0, w1 = load(weights, at), load(weights, at + stride)
             w2, w3 = load(weights, at + 2 * stride), load(weights, at + 3 * stride)
-            if keep != 1:
+            if decay:
                 w0, w1, w2, w3 = w0 * keep, w1 * keep, w2 * keep, w3 * keep
             w0, w1 = fma(step0, old, w0), fma(step1, old, w1)
             w2, w3 = fma(step2, old, w2), fma(step3, old, w3)
@@ -68,7 +96,10 @@ def sweep(
             sum0, sum1 = fma(w0, new, sum0), fma(w1, new, sum1)
             sum2, sum3 = fma(w2, new, sum2), fma(w3, new, sum3)
             i += WIDTH
-        store_sums(work, NETS * row + place.above + neuron, sum0, sum1, sum2, sum3)
+        # Two groups fill a vector. It is stored whole, or the load that follows would stall.
+        half, found = neuron & GROUP, sums(sum0, sum1, sum2, sum3)
+        nets = keep_first(nets, GROUP, found) if half else found
+        store(work, NETS * row + above + neuron - half, nets)
 
 
 @part
@@ -77,6 +108,7 @@ def fire(
     row: int,
 ) -> None:  # fmt: skip
     """Add the biases, after their held-back update, and apply the layer's function."""
+    plain_loops()
     for neuron in range(0, place.neurons, WIDTH):
         at = place.above + neuron
         bias = load(weights, place.biases + neuron) + load(work, STEPS * row + at)
@@ -91,6 +123,7 @@ def blame(
     y: Array, sample: int, code: int, entropy: bool, work: Array, out: int, net: int, delta: int
 ) -> float:
     """Return the sample's error. Leave dE/doutput, or dE/dz where the loss and function pair."""
+    plain_loops()
     outputs, error, shift, shared = y.shape[1], 0.0, 0.0, 0.0
     if code == SOFTMAX:
         top, total = work[net], 0.0
@@ -102,9 +135,12 @@ def blame(
         for j in range(outputs):
             work[out + j] = math.exp(work[net + j] - shift)
             shared += (work[out + j] - y[sample, j]) * work[out + j]
+    fetch(y, sample, work, delta)
+    for j in range(0, outputs, WIDTH):
+        misses = load(work, out + j) - load(work, delta + j)
+        store(work, delta + j, keep_first(misses, outputs - j, 0.0))
     for j in range(outputs):
-        z, miss = work[net + j], work[out + j] - y[sample, j]
-        work[delta + j] = miss
+        z, miss = work[net + j], work[delta + j]
         if not entropy:
             error += 0.5 * miss * miss
             if code == SOFTMAX:
@@ -120,6 +156,7 @@ def blame(
 @part
 def hand_down(weights: Array, place: np.record, work: Array, deltas: int) -> None:
     """Give each of a layer's inputs the weighted sum of the layer's deltas."""
+    plain_loops()
     for i in range(0, place.stride, WIDTH):
         even = odd = zeros(work)
         for neuron in range(0, place.neurons, 2):
@@ -134,6 +171,7 @@ def settle(
     place: np.record, code: int, scale: float, rate: float, work: Array, now: int, row: int
 ) -> None:
     """Turn a layer's dE/doutput into dE/dnet, and hold back the step that it calls for."""
+    plain_loops()
     for at in range(place.above, place.above + place.neurons, WIDTH):
         delta = _through(load(work, DELTAS * row + at), load(work, now + at), code) * scale
         store(work, DELTAS * row + at, delta)
@@ -142,6 +180,7 @@ def settle(
 
 @part
 def add_gradient(gradient: Array, place: np.record, work: Array, now: int, deltas: int) -> None:
+    plain_loops()
     for neuron in range(place.neurons):
         delta = repeat(work, deltas + place.above + neuron)
         gradient[place.biases + neuron] += work[deltas + place.above + neuron]

@@ -3,7 +3,19 @@
 import numpy as np
 
 from paraph.neural.checks import Array
-from paraph.neural.kernels import summing
+from paraph.neural.kernels import part, summing
+from paraph.neural.kernels.lanes import prefetch
+
+
+@part
+def _look_ahead(table: Array, order: Array, step: int) -> None:
+    """Ask for the start of a row that is due soon: a large table's rows come from main memory."""
+    if step + 16 < len(order):
+        at, line = order[step + 16] * table.shape[1], 64 // table.itemsize
+        prefetch(table, at)
+        if table.shape[1] > 1:
+            prefetch(table, at + line)
+            prefetch(table, at + 2 * line)
 
 
 @summing
@@ -17,6 +29,8 @@ def perceptron(
     wrong = 0
     for step in range(len(order)):
         sample, missed = order[step], False
+        _look_ahead(x, order, step)
+        _look_ahead(y, order, step)
         for neuron in range(len(weights)):
             net = -weights[neuron, 0]
             for i in range(x.shape[1]):
@@ -37,7 +51,8 @@ def perceptron(
 @summing
 def hebb(weights: Array, x: Array, y: Array, order: Array, rate: float, oja: bool) -> None:
     """The outputs are `y`, or the neurons' own if `y` is empty."""
-    for sample in order:
+    for step, sample in enumerate(order):
+        _look_ahead(x, order, step)
         for neuron in range(len(weights)):
             output = 0.0
             if len(y):
@@ -58,7 +73,8 @@ def compete(
 ) -> float:
     """Write each sample's winner, and return the sum of half its squared distances to them."""
     error = 0.0
-    for sample in order:
+    for step, sample in enumerate(order):
+        _look_ahead(x, order, step)
         winner, best = 0, -np.inf
         for neuron in range(len(weights)):
             strength = 0.0

@@ -1,6 +1,5 @@
 """Elman's network: two layers, the first of which reads its own last output after the inputs."""
 
-
 from paraph.neural.activations import LINEAR
 from paraph.neural.checks import Array
 from paraph.neural.kernels import kernel, variable
