@@ -24,22 +24,25 @@ def vary(plan: Plan, rng: np.random.Generator, *, shape: float, rhythm: float) -
         return rng.normal(0, deviation, count)
 
     moves = np.diff(plan.targets, prepend=0)
+    # The tempo swells and slackens over the whole signature, never twice alike.
+    swell = np.sin(np.linspace(0, rng.uniform(5, 14), count) + rng.uniform(0, 2 * np.pi))
     drift = np.cumsum(moves * (scatter(0.035) + 1j * scatter(0.016)))
     places = plan.targets + shape * (drift + scatter(0.06) + 1j * scatter(0.075))
     stretch, slant, tilt = shape * rng.normal(0, (0.04, 0.03, 0.015))
     places = places + stretch * places.real + slant * places.imag
     return plan._replace(
         targets=places * np.exp(1j * tilt + rng.normal(0, 0.06)),
-        bends=plan.bends + scatter(0.11 * shape),
-        seconds=plan.seconds * np.exp(rhythm * (scatter(0.07) + rng.normal(0, 0.04))),
-        spreads=plan.spreads * np.exp(scatter(0.04 * rhythm)),
+        bends=plan.bends + scatter(0.16 * shape),
+        seconds=plan.seconds
+        * np.exp(rhythm * (scatter(0.12) + 0.12 * swell + rng.normal(0, 0.04))),
+        spreads=plan.spreads * np.exp(scatter(0.08 * rhythm)),
         pressures=plan.pressures * np.exp(scatter(0.06 * rhythm)),
     )
 
 
 def imitate(plan: Plan, rng: np.random.Generator) -> Plan:
     """What a forger makes of the look of a signature: slower, in their own rhythm, with stops."""
-    seen = vary(plan, rng, shape=3.0, rhythm=3.0)
+    seen = vary(plan, rng, shape=2.8, rhythm=2.2)
     count = len(plan.targets)
     lengths = np.abs(np.diff(plan.targets, prepend=plan.targets[0] - 1))
     hesitations = np.where(rng.random(count) < 0.12, rng.uniform(1.5, 2.5, count), 1)

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from paraph.errors import BadInput
 from paraph.kinds import Alignment, Arrays, Description, Floats
-from paraph.signatures.strokes import tidy
+from paraph.signatures.strokes import Strokes, tidy
 from paraph.signatures.trace import Trace
 from paraph.traces import features, replay
 from paraph.traces.habits import TRAITS, habits
@@ -18,13 +18,14 @@ _GLANCE = np.s_[:4, ::3]
 _PRESSURE, _UPRIGHT = range(2)
 
 
-def measure(trace: Trace) -> tuple[Motion, Floats, Floats]:
-    """A trace's movement, local features and habits: all that needs no learning."""
+def measure(trace: Trace) -> tuple[Strokes, Motion, Floats, Floats]:
+    """A trace's strokes, movement, local features and habits: all that needs no learning."""
     if not trace.timed:
         raise BadInput("The trace has no times, so it can only be compared as a picture.")
-    movement = follow(tidy(trace))
+    strokes = tidy(trace)
+    movement = follow(strokes)
     local = features.local_features(movement.frames, movement.step)
-    return movement, local, habits(movement, local)
+    return strokes, movement, local, habits(movement, local)
 
 
 class TraceKind:
@@ -35,7 +36,7 @@ class TraceKind:
         self._projection = learned["projection"]
 
     def describe(self, signature: Trace) -> Description:
-        movement, local, overall = measure(signature)
+        strokes, movement, local, overall = measure(signature)
         projected = (overall - self._centre) @ self._projection
         return Description(
             summary=projected[1:],
@@ -44,7 +45,7 @@ class TraceKind:
                 "features": local,
                 "known": np.array([signature.pressure is not None, signature.upright]),
             },
-            fingerprint=replay.fingerprint(local),
+            fingerprint=replay.fingerprint(strokes, movement),
         )
 
     def align(self, questioned: Description, reference: Description) -> Alignment:

@@ -68,5 +68,5 @@ def _habits(traces: list[Trace], thinned: bool = False) -> Table:
     rows = []
     for trace in traces:
         with suppress(NoSignature):
-            rows.append(measure(thin(trace) if thinned else trace)[2])
+            rows.append(measure(thin(trace) if thinned else trace)[-1])
     return np.array(rows, np.float64)
