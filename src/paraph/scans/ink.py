@@ -43,6 +43,8 @@ class Ink:
     parts: Parts
     #: Whether the ink meets an edge of the scan, so that more of it may lie beyond.
     meets_edge: bool
+    #: The share of the marks around the strokes that were left out as dust, stains or strays.
+    dropped: float
 
     @property
     def box(self) -> Box:
@@ -67,16 +69,16 @@ def _extract(scan: Scan) -> Ink:
     paper, noise, firm = tones(dark)
     if firm < max(_LEAST_CONTRAST, 6 * noise):
         raise NoSignature(_BLANK if noise < 8 else _NOISE)
-    (left, top, right, bottom), radius = _extent(dark, paper + firm // 2)
+    (left, top, right, bottom), radius = _extent(dark, paper + max(3 * firm // 10, 4 * noise))
     scale = RADIUS / radius
     margin = math.ceil(6 / scale) + 2
     window = _window(dark, left - margin, top - margin, right + margin, bottom + margin)
     standard = _standard(cv2.subtract(window, np.full_like(window, paper)), scale)
-    mask, width, parts = _strokes(standard, min(3 * noise + 4, firm // 3))
+    mask, width, parts, dropped = _strokes(standard, min(3 * noise + 4, firm // 3))
     x, y, across, down = cv2.boundingRect(mask)
     mask, standard = (plane[y : y + down, x : x + across] for plane in (mask, standard))
     mask = np.ascontiguousarray(mask)
-    check_shape(mask, width, len(parts.areas))
+    check_shape(mask, width, parts.areas)
     origin = (left - margin + x / scale, top - margin + y / scale)
     before = (origin[0] * scale, origin[1] * scale)
     after = (dark.shape[1] * scale - before[0] - across, dark.shape[0] * scale - before[1] - down)
@@ -84,7 +86,7 @@ def _extract(scan: Scan) -> Ink:
     faults = find_faults(mask, standard, width, scale * reduction, edges)
     parts = parts._replace(boxes=parts.boxes - (x, y, x, y))
     origin = (origin[0] / reduction, origin[1] / reduction)
-    return Ink(mask, faults, origin, scale * reduction, width, parts, any(edges))
+    return Ink(mask, faults, origin, scale * reduction, width, parts, any(edges), dropped)
 
 
 def _without_paper(scan: Scan) -> tuple[Plane, float]:
@@ -120,7 +122,7 @@ def _extent(dark: Plane, threshold: int) -> tuple[tuple[int, int, int, int], flo
         spans.append((int(at[0]), int(at[-1]) + 1))
     (left, right), (top, bottom) = spans
     radius = max(math.sqrt(variance), max(right - left, bottom - top) / 10, 2)
-    tails = round(radius / 6)  # room for faint ends of strokes
+    tails = round(radius / 8)  # room for faint ends of strokes
     return (left - tails, top - tails, right + tails, bottom + tails), radius
 
 
@@ -137,7 +139,7 @@ def _standard(dark: Plane, scale: float) -> Plane:
     return cv2.GaussianBlur(resized(dark, scale), (5, 5), 0.9)
 
 
-def _strokes(dark: Plane, grain: int) -> tuple[Plane, float, Parts]:
+def _strokes(dark: Plane, grain: int) -> tuple[Plane, float, Parts, float]:
     """Cut each stroke at about half of its own darkness, so that faint ones keep their width."""
     firm = tones(dark)[2]
     nearby = cv2.dilate(dark, np.ones((7, 7), np.uint8))
@@ -150,7 +152,8 @@ def _strokes(dark: Plane, grain: int) -> tuple[Plane, float, Parts]:
     if len(parts.areas) > _MOST_PARTS:
         raise NoSignature(_NOISE)
     kept = belonging(parts, width, firm, RADIUS)
-    if parts.areas[kept].sum() < 0.5 * pixels.size:
+    dropped = float(parts.areas[~kept].sum() / pixels.size)
+    if dropped > 0.5:
         raise NoSignature(_NOISE)
     mask.ravel()[pixels[np.repeat(~kept, parts.areas)]] = 0
-    return mask, width, parts.chosen(kept)
+    return mask, width, parts.chosen(kept), dropped

@@ -12,24 +12,25 @@ from paraph.errors import NoSignature
 from paraph.scans.ink_paper import Plane
 
 _LEAST_LENGTH = 30  # of all strokes together, in stroke widths; real signatures exceed 100
+_LEAST_STROKE = 8  # length of the longest
 _LEAST_BREADTH = 5.0  # spread of the ink across its long axis; real signatures exceed 7.5
 _MOST_FILL = 0.5  # share of the box that is ink; real signatures stay under 0.3
 _MOST_PARTS = 150
 _MOST_ENLARGEMENT = 4.5  # beyond this the scan of a signature was under about 100 pixels wide
-_MOST_SOFTNESS = 6.5  # width of a stroke's edge; sharp scans stay under 4.5
+_MOST_SOFTNESS = 5.5  # width of a stroke's edge; sharp scans stay under 4.5
 
 
-def check_shape(mask: Plane, width: float, parts: int) -> None:
+def check_shape(mask: Plane, width: float, areas: Plane) -> None:
     """Raise `NoSignature` for a dot, a smudge, a straight line or noise."""
     moments = cv2.moments(mask[::2, ::2], binaryImage=True)
     area = 4 * moments["m00"]
-    if area < _LEAST_LENGTH * width**2:
-        raise NoSignature("The picture holds only a dot, a dash or a smudge.")
+    if area < _LEAST_LENGTH * width**2 or areas.max() < _LEAST_STROKE * width**2:
+        raise NoSignature("The picture holds only dots, a dash or a smudge.")
     across, down, skew = moments["mu20"], moments["mu02"], moments["mu11"]
     least = max((across + down) / 2 - math.hypot((across - down) / 2, skew), 0)
     if 2 * math.sqrt(least / moments["m00"]) < max(_LEAST_BREADTH, 0.6 * width):
         raise NoSignature("The picture holds only a straight line.")
-    if area > _MOST_FILL * mask.size or parts > _MOST_PARTS:
+    if area > _MOST_FILL * mask.size or len(areas) > _MOST_PARTS:
         raise NoSignature("The picture holds noise or texture, not a signature.")
 
 

@@ -59,8 +59,8 @@ def belonging(parts: Parts, width: float, firm: int, radius: float) -> NDArray[n
     The smaller or fainter a part is, the nearer it must lie to the rest.
     """
     share = parts.areas / parts.areas.sum()
-    is_firm = parts.peaks >= 0.45 * firm
     dots = parts.areas / min(width, 0.04 * radius) ** 2
+    is_firm = parts.peaks >= np.where(dots >= 25, 0.28, 0.45) * firm
     kept: NDArray[np.bool_] = is_firm & (share >= min(0.05, share.max()))
     reach = radius * np.select(
         [is_firm & (dots >= 8), is_firm & (dots >= 1), dots >= 3], [0.8, 0.3, 0.04], -1
