@@ -328,3 +328,22 @@ def test_bad_settings_are_named(settings, cause):
 def test_bad_sizes_are_refused(sizes):
     with pytest.raises(NetworkError, match=r"size|weights"):
         Network(sizes)
+
+
+@pytest.mark.parametrize(
+    ("optimizer", "name", "options"),
+    [("momentum", "SGD", {"momentum": 0.9}), ("adam", "Adam", {}), ("rprop", "Rprop", {})],
+)
+def test_updates_match_pytorch(optimizer, name, options):
+    torch = pytest.importorskip("torch")
+    x, y = examples(10, 5, 3)
+    network = Network([5, 6, 3], "tanh", "softmax", seed=0, dtype=np.float64)
+    theirs = [torch.tensor(part, requires_grad=True) for part in network.weights + network.biases]
+    (w0, w1, b0, b1), stepper = theirs, getattr(torch.optim, name)(theirs, lr=0.05, **options)
+    for _ in range(15):
+        stepper.zero_grad()
+        logits = torch.tanh(torch.tensor(x) @ w0.T + b0) @ w1.T + b1
+        torch.nn.functional.cross_entropy(logits, torch.tensor(y)).backward()
+        stepper.step()
+    network.train(x, y, epochs=15, rate=0.05, mode="batch", optimizer=optimizer)
+    assert flat(network) == pytest.approx(torch.cat([p.detach().ravel() for p in theirs]).numpy())

@@ -1,0 +1,1 @@
+"""The founding texts' experiments: `perceptron`, `neuron`, `feedback` and `thesis`."""

@@ -1,0 +1,136 @@
+"""Experiment 7: the product's own two stages, against both kinds of forgery."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from paraph.evaluation.metrics import eer
+from paraph.lab.thesis.findings import Chart, Claim, Finding, below, by_seed
+from paraph.lab.thesis.sample import Sample, shuffled
+from paraph.verification import Model, Reference, Template, Verifier
+from paraph.verification.verifier import Probe
+
+_COUNTS = (1, 3, 5, 12)
+#: Signatures of each class that are questioned for one writer under one seed.
+_ASKED = 6
+
+#: For each class of signature, pairs of the screen's output and the final score.
+Scores = dict[str, list[tuple[float, float]]]
+
+
+def stages(sample: Sample, seeds: int, model: Model) -> Finding:
+    fewest = min(len(hand.genuine) for hand in sample.hands)
+    counts = [count for count in _COUNTS if count + 2 <= fewest]
+    scores = _scores(sample, model, counts, seeds)
+    runs = {
+        count: by_seed([_error_rates(scores[count, seed]) for seed in range(seeds)])
+        for count in counts
+    }
+    one, five = runs[1], runs[5]
+    unit = "EER with 5 references, %"
+    claims = [
+        below(
+            "Random forgeries are much easier than skilled ones",
+            unit,
+            five["Both, random"],
+            five["Both, skilled"],
+        ),
+        below(
+            "A second stage helps against skilled forgeries",
+            unit,
+            five["Both, skilled"],
+            five["Stage 1, skilled"],
+        ),
+        _speed(sample, model),
+        below(
+            "More references help",
+            f"EER skilled with {counts[-1]} and with 1, %",
+            runs[counts[-1]]["Both, skilled"],
+            one["Both, skilled"],
+        ),
+    ]
+    lines = {
+        name: (
+            [float(count) for count in counts],
+            [float(run[name].mean()) for run in runs.values()],
+        )
+        for name in one
+    }
+    return Finding(
+        "Two stages, and the number of references",
+        "The product enrols each writer from genuine signatures alone. The figures are EERs in %, "
+        "of the screen's output (stage 1) and of the final score (both stages).",
+        {f"{count} enrolled": run for count, run in runs.items()},
+        claims,
+        Chart("references", "EER, %", lines),
+    )
+
+
+def _screen(model: Model, template: Template, probe: Probe) -> float:
+    population = model.describer(probe.space).population
+    styles = template.profiles[template.space_for((probe.space, "drawn")) or probe.space].styles
+    return max(style.screen.output(probe.summary, population) for style in styles)
+
+
+def _enrol(verifier: Verifier, probes: list[Probe]) -> Template:
+    return verifier.template([Reference(probe.signature) for probe in probes])
+
+
+def _scores(
+    sample: Sample, model: Model, counts: list[int], seeds: int
+) -> dict[tuple[int, int], Scores]:
+    """By count and seed. Under one seed, every count meets the same questioned signatures."""
+    scores: dict[tuple[int, int], Scores] = defaultdict(lambda: defaultdict(list))
+    for index, hand in enumerate(sample.hands):
+        verifier = Verifier(model, remember=True)
+        others = [other.genuine[0] for other in sample.hands if other is not hand]
+        for seed in range(seeds):
+            rng = np.random.default_rng([seed, index])
+            genuine, random, skilled = (
+                shuffled(p, rng) for p in (hand.genuine, others, hand.forged)
+            )
+            asked = {"genuine": genuine[counts[-1] :], "random": random, "skilled": skilled}
+            for count in counts:
+                template = _enrol(verifier, genuine[:count])
+                for kind, probes in asked.items():
+                    scores[count, seed][kind] += [
+                        (_screen(model, template, p), verifier.check(template, p.signature).score)
+                        for p in probes[:_ASKED]
+                    ]
+    return scores
+
+
+def _error_rates(scores: Scores) -> dict[str, float]:
+    return {
+        f"{name}, {kind}": 100 * eer(*(np.array(scores[each])[:, at] for each in ("genuine", kind)))
+        for at, name in enumerate(("Stage 1", "Both"))
+        for kind in ("random", "skilled")
+    }
+
+
+def _milliseconds(job: Callable[[], object]) -> float:
+    timings = []
+    for _ in range(3):
+        start = time.perf_counter()
+        job()
+        timings.append(time.perf_counter() - start)
+    return 1000 * min(timings)
+
+
+def _speed(sample: Sample, model: Model) -> Claim:
+    verifier, timings = Verifier(model, screen=False), []
+    for hand in sample.hands[:6]:
+        template, probe = _enrol(verifier, hand.genuine[:5]), hand.genuine[5]
+        describing = _milliseconds(partial(verifier.probe, probe.signature))
+        whole = _milliseconds(partial(verifier.check, template, probe.signature))
+        timings.append(
+            (_milliseconds(partial(_screen, model, template, probe)), whole - describing)
+        )
+    first, second = np.median(timings, axis=0).tolist()
+    evidence = (
+        f"Milliseconds once described: {first:.2f} against {second:.2f}; very fast is a tenth"
+    )
+    return Claim("Stage 1 is very fast", first < second / 10, evidence)
