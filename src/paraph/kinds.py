@@ -27,6 +27,8 @@ class Description:
     fingerprint: NDArray[np.uint8]
     #: Codes of the reasons why this signature is too poor to judge.
     faults: tuple[str, ...] = ()
+    #: (regions,) How much each region counts, summing to 1. None counts them all alike.
+    weights: Floats | None = None
 
 
 class Alignment(NamedTuple):
@@ -53,7 +55,9 @@ class Kind(Protocol):
     def align(self, questioned: Description, reference: Description) -> Alignment:
         """Compare in detail. Swapping the two gives nearly the same distances."""
 
-    def copies(self, fingerprint: NDArray[np.uint8], others: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    def copies(
+        self, fingerprint: NDArray[np.uint8], others: NDArray[np.uint8]
+    ) -> NDArray[np.bool_]:
         """Tell which rows of `others` (n, length) record the same act as `fingerprint`."""
 
 
