@@ -1,0 +1,142 @@
+"""From held-out scores to a route's error tables, its gates and its bars for strangers."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paraph.kinds import Floats
+from paraph.training.judges import fit_judge, logistic_fit
+from paraph.training.trials import GENUINE, REFERENCES, SKILLED, STRANGER, Trials
+from paraph.verification.judge import Gate, Route
+from paraph.verification.policy import GRID, SCORE_LIMIT, Calibration, Policy
+
+#: The shares of genuine signatures that the screen may turn away, and that enrolment may hold.
+_SCREENED_OUT = 0.001
+_HELD = 0.002
+
+#: Error rates are bounded at this confidence, by resampling writers.
+_CONFIDENCE = 0.95
+#: No one group of the training data may err more than this many times the promised rate.
+_WORST_GROUP = 2.0
+
+_QUANTILES = np.linspace(0, 1, 1001)
+
+
+def fit_route(trials: Trials, seed: int, start: Route | None) -> tuple[Route, Floats]:
+    """A route and its held-out scores. Without forgeries, what `start` knew of them is kept."""
+    full = trials.with_screen()
+    genuine, skilled = trials.truth == GENUINE, trials.truth == SKILLED
+    matcher, kinship = fit_judge(
+        trials.evidence, trials, (0.5, 0, 0.5), seed, start and start.matcher
+    )
+    if start is None or skilled.any():
+        judge, scores = fit_judge(full, trials, (0.5, 0.45, 0.05), seed, start and start.judge)
+        false_accept = np.array(
+            [
+                _bound(trials[rows], scores[rows] >= GRID[:, None])
+                for rows in _by_row(trials, skilled)
+            ]
+        )
+        forged_samples = len(np.unique(trials.sample[skilled]))
+        forged = _quantile(trials[skilled], scores[skilled], _QUANTILES)
+    else:
+        judge, scores = start.judge, start.judge.scores(full)
+        false_accept, forged_samples = (
+            start.calibration.false_accept,
+            start.calibration.forged_samples,
+        )
+        forged = start.forged
+    own = _by_row(trials, genuine)
+    bars = [_lowest(trials[rows], trials.screen[rows], _SCREENED_OUT) for rows in own]
+    # What the screen turns away counts as rejected at every threshold.
+    false_reject = np.array(
+        [
+            _bound(trials[rows], (scores[rows] < GRID[:, None]) | (trials.screen[rows] < bar))
+            for rows, bar in zip(own, bars, strict=True)
+        ]
+    )
+    calibration = Calibration(
+        np.array(REFERENCES),
+        false_accept,
+        false_reject,
+        forged_samples,
+        len(np.unique(trials.sample[genuine])),
+    )
+    gates = tuple(_gate(trials, row, bar, calibration) for row, bar in enumerate(bars))
+    route = Route(
+        judge,
+        matcher,
+        calibration,
+        gates,
+        foreign=np.array(
+            [min(_lowest(trials[rows], kinship[rows], _HELD), -1) for rows in own], np.float32
+        ),
+        stranger=_stranger_line(
+            trials[trials.truth == STRANGER], kinship[trials.truth == STRANGER]
+        ),
+        genuine=_quantile(trials[genuine], scores[genuine], _QUANTILES),
+        forged=forged,
+    )
+    return route, scores
+
+
+def _by_row(trials: Trials, wanted: NDArray[np.bool_]) -> list[NDArray[np.bool_]]:
+    """The wanted trials for each number of references, or those for the most that was tried."""
+    top = trials.row[wanted].max()
+    return [wanted & (trials.row == min(row, top)) for row in range(len(REFERENCES))]
+
+
+def _bound(trials: Trials, errors: NDArray[np.bool_]) -> Floats:
+    """An upper bound on the error rate at each threshold, from errors (thresholds, trials)."""
+    weights = trials.weights()
+
+    def totals(labels: NDArray[np.int64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        index = np.unique(labels, return_inverse=True)[1]
+        return np.array([np.bincount(index, weights * row) for row in errors]), np.bincount(
+            index, weights
+        )
+
+    wrong, mass = totals(trials.writer)
+    resampled = (
+        np.random.default_rng(0).multinomial(len(mass), np.full(len(mass), 1 / len(mass)), 400).T
+    )
+    pooled = np.quantile((wrong @ resampled) / (mass @ resampled), _CONFIDENCE, axis=1)
+    wrong, mass = totals(trials.group)
+    bound: Floats = np.maximum(pooled, (wrong / mass).max(axis=1) / _WORST_GROUP).astype(np.float32)
+    return bound
+
+
+def _quantile(trials: Trials, values: Floats, shares: NDArray[np.float64]) -> Floats:
+    found: Floats = np.quantile(values, shares, weights=trials.weights(), method="inverted_cdf")
+    return found.astype(np.float32)
+
+
+def _lowest(trials: Trials, values: Floats, share: float) -> float:
+    """The value that only this share falls below. Past what the samples can show, the tail's slope
+    is carried on."""
+    seen = max(share, min(3 / len(np.unique(trials.sample)), 0.1))
+    low, higher = _quantile(trials, values, np.array([seen, 4 * seen]))
+    return float(low - (higher - low) * math.log(seen / share, 4))
+
+
+def _gate(trials: Trials, row: int, bar: float, calibration: Calibration) -> Gate:
+    """Score what the screen turns away by how much more often that befalls impostors."""
+    impostor = SKILLED if (trials.truth == SKILLED).any() else STRANGER
+    sides = [trials[_by_row(trials, trials.truth == truth)[row]] for truth in (GENUINE, impostor)]
+    both, weights = Trials.joined(sides), np.concatenate([side.weights() for side in sides])
+    slope, _ = logistic_fit(both.screen.astype(float), both.truth == GENUINE, weights)
+    caught = max(float(sides[1].weights() @ (sides[1].screen < bar)), _SCREENED_OUT)
+    reject = calibration.thresholds(Policy(), REFERENCES[row]).reject
+    score = min(
+        math.log10(_SCREENED_OUT / caught), -SCORE_LIMIT if reject is None else reject - 0.01
+    )
+    return Gate(bar, score, max(slope, 0) / math.log(10))
+
+
+def _stranger_line(trials: Trials, scores: Floats) -> Floats:
+    """Carry the tail of strangers' scores on to rarities that no sample reaches."""
+    decades = min(max(math.log10(len(np.unique(trials.sample)) / 10), 1.5), 3.3)
+    near, far = _quantile(trials, scores, 1 - 10 ** -np.array([decades - 1, decades]))
+    slope = min(max(float(far - near), 0.5), 1.0)
+    return np.array([max(far - slope * decades, -2), slope], np.float32)

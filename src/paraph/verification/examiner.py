@@ -1,0 +1,67 @@
+"""Describing and aligning with one model's describers, with an optional memory."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paraph.kinds import Alignment, Description
+from paraph.signatures import Signature, Trace
+from paraph.verification.model import Describer
+
+#: The kind whose describer serves each space. Only descriptions of one kind can be aligned.
+KIND_OF: Mapping[str, str] = {
+    "scan": "scan",
+    "drawn": "scan",
+    "trace": "trace",
+    "measurements": "measurements",
+}
+
+
+def spaces_of(signature: Signature) -> tuple[str, ...]:
+    """The ways in which a signature can be described, the most telling first."""
+    if isinstance(signature, Trace):
+        return ("trace", "drawn") if signature.timed else ("drawn",)
+    return (signature.kind,)
+
+
+class Examiner:
+    """One describer at work. If it describes scans, it draws any trace that it is given."""
+
+    def __init__(self, describer: Describer) -> None:
+        self.name = describer.name
+        self.population = describer.population
+        self._kind = describer.kind
+
+    def describe(self, signature: Signature) -> Description:
+        if self.name == "scan" and isinstance(signature, Trace):
+            from paraph.drawing import draw
+
+            signature = draw(signature)
+        return self._kind.describe(signature)
+
+    def align(self, questioned: Description, reference: Description) -> Alignment:
+        return self._kind.align(questioned, reference)
+
+    def is_copy(self, fingerprint: NDArray[np.uint8], others: list[NDArray[np.uint8]]) -> bool:
+        """Whether any of the other fingerprints records the same act of signing."""
+        return bool(others) and bool(self._kind.copies(fingerprint, np.array(others)).any())
+
+
+class RememberingExaminer(Examiner):
+    """Does each piece of work once, for runs that meet the same signatures again and again."""
+
+    def __init__(self, describer: Describer) -> None:
+        super().__init__(describer)
+        self._descriptions: dict[str, Description] = {}
+        self._alignments: dict[tuple[Description, Description], Alignment] = {}
+
+    def describe(self, signature: Signature) -> Description:
+        if signature.digest not in self._descriptions:
+            self._descriptions[signature.digest] = super().describe(signature)
+        return self._descriptions[signature.digest]
+
+    def align(self, questioned: Description, reference: Description) -> Alignment:
+        if (questioned, reference) not in self._alignments:
+            self._alignments[questioned, reference] = super().align(questioned, reference)
+        return self._alignments[questioned, reference]
