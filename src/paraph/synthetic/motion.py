@@ -34,7 +34,7 @@ def vary(plan: Plan, rng: np.random.Generator, *, shape: float, rhythm: float) -
         targets=places * np.exp(1j * tilt + rng.normal(0, 0.06)),
         bends=plan.bends + scatter(0.16 * shape),
         seconds=plan.seconds
-        * np.exp(rhythm * (scatter(0.12) + 0.12 * swell + rng.normal(0, 0.04))),
+        * np.exp(rhythm * (scatter(0.15) + 0.15 * swell + rng.normal(0, 0.04))),
         spreads=plan.spreads * np.exp(scatter(0.08 * rhythm)),
         pressures=plan.pressures * np.exp(scatter(0.06 * rhythm)),
     )
@@ -42,7 +42,7 @@ def vary(plan: Plan, rng: np.random.Generator, *, shape: float, rhythm: float) -
 
 def imitate(plan: Plan, rng: np.random.Generator) -> Plan:
     """What a forger makes of the look of a signature: slower, in their own rhythm, with stops."""
-    seen = vary(plan, rng, shape=2.8, rhythm=2.2)
+    seen = vary(plan, rng, shape=2.8, rhythm=1.9)
     count = len(plan.targets)
     lengths = np.abs(np.diff(plan.targets, prepend=plan.targets[0] - 1))
     hesitations = np.where(rng.random(count) < 0.12, rng.uniform(1.5, 2.5, count), 1)

@@ -8,14 +8,21 @@ from numba import njit
 from paraph.kinds import Floats
 from paraph.traces import motion
 
-#: The rows of the features. The path is found on those before PRESSURE.
-X, Y, PACE_X, PACE_Y, HEADING_X, HEADING_Y, PUSH_X, PUSH_Y, VY = range(9)
-SPEED, LOG_SPEED, SPEEDING, JERK_Y, TURN, AIR, GAP, PRESSURE = range(9, 17)
+#: The rows of the features. PACE is velocity and PUSH acceleration, both with softened lengths.
+X, Y, PACE_X, PACE_Y, HEADING_X, HEADING_Y, PUSH_X, PUSH_Y = range(8)
+VY, LOG_SPEED, SPEEDING, TURN, AIR, GAP, SPEED, JERK_Y = range(8, 16)
+VX, AY, QUICKNESS, PRESSURE, PRESSING = range(16, 21)
+ROWS = 21
+
+#: The rows on which frames are paired, those that an imitator cannot see, and those of pressure.
+COURSE, DYNAMICS, FORCE = slice(X, VX), slice(SPEED, PRESSURE), slice(PRESSURE, ROWS)
 
 #: What each row is multiplied by when the signature is turned upside down.
-MIRROR = np.ones((PRESSURE + 1, 1), np.float32)
-MIRROR[[Y, PACE_Y, HEADING_Y, PUSH_Y, VY, JERK_Y, TURN]] = -1
+MIRROR = np.ones((ROWS, 1), np.float32)
+MIRROR[[Y, PACE_Y, HEADING_Y, PUSH_Y, VY, AY, JERK_Y, TURN]] = -1
 
+#: Frames either way over which QUICKNESS, acceleration for speed, is taken.
+_NEARBY = 7
 #: Radians a second of a brisk turn.
 _BRISK_TURN = 15.0
 
@@ -46,16 +53,19 @@ def usual_length(vectors: Floats, air: Floats) -> float:
 def local_features(frames: Floats, step: float) -> Floats:
     """(rows, frames) features, each with a spread of about 1."""
     velocity, air = frames[motion.VX :], frames[motion.AIR]
-    push = derivative(velocity, step)
+    rates = derivative(frames, step)
+    push = rates[motion.VX :]
     jerk = derivative(push, step)
     usual_speed = usual_length(velocity, air)
-    out = np.zeros((PRESSURE + 1, len(air)), np.float32)
+    out = np.zeros((ROWS, len(air)), np.float32)
+    forces = np.empty(len(air), np.float32)
     for i in range(len(air)):
         vx, vy = velocity[0, i] / usual_speed, velocity[1, i] / usual_speed
         ax, ay = push[0, i] / usual_speed, push[1, i] / usual_speed
         speed = math.sqrt(vx * vx + vy * vy)
+        forces[i] = math.sqrt(ax * ax + ay * ay)
         # Square roots keep the few fast strokes from drowning the many slow ones.
-        pace, force = math.sqrt(speed + 1e-6), math.sqrt(math.sqrt(ax * ax + ay * ay) + 1e-6)
+        pace, force = math.sqrt(speed + 1e-6), math.sqrt(forces[i] + 1e-6)
         out[X, i], out[Y, i] = frames[motion.X, i], frames[motion.Y, i]
         out[PACE_X, i], out[PACE_Y, i] = vx / pace, vy / pace
         out[HEADING_X, i], out[HEADING_Y, i] = 1.5 * vx / (speed + 0.1), 1.5 * vy / (speed + 0.1)
@@ -66,9 +76,16 @@ def local_features(frames: Floats, step: float) -> Floats:
         turn = (vx * ay - vy * ax) / (speed + 0.1) ** 2 / _BRISK_TURN
         out[TURN, i] = 1.5 * turn / math.sqrt(1 + turn * turn)
         out[AIR, i], out[GAP, i] = 2 * air[i], frames[motion.GAP, i]
-        out[PRESSURE, i] = frames[motion.PRESSURE, i]
+        out[VX, i], out[AY, i] = 1.5 * vx * (1 - air[i]), ay
+        out[PRESSURE, i], out[PRESSING, i] = frames[motion.PRESSURE, i], rates[motion.PRESSURE, i]
+    for i in range(len(air)):
+        pushed = moved = 1e-6
+        for j in range(max(i - _NEARBY, 0), min(i + _NEARBY + 1, len(air))):
+            pushed += (_NEARBY + 1 - abs(i - j)) * forces[j]
+            moved += (_NEARBY + 1 - abs(i - j)) * (out[SPEED, j] + 0.05)
+        out[QUICKNESS, i] = 2 * math.log(pushed / moved)
     for row in range(len(out)):
-        if row not in (HEADING_X, HEADING_Y, TURN, AIR, GAP):
+        if row not in (HEADING_X, HEADING_Y, TURN, AIR, GAP, VX, QUICKNESS):
             _standardise(out[row])
     return out
 

@@ -11,7 +11,7 @@ from paraph.traces.features import derivative, usual_length
 from paraph.traces.motion import Motion
 
 #: The first habits, all logarithms, which the judge sees one by one.
-TRAITS = ("duration", "strokes", "quickness", "time on paper")
+TRAITS = ("duration", "strokes", "quickness")
 
 _HARMONICS = 4
 _LAGS = (1, 2, 3, 5, 8, 12)

@@ -16,6 +16,14 @@ from paraph.traces.warping import along, warp
 _GLANCE = np.s_[:4, ::3]
 #: The entries of a description's `known`.
 _PRESSURE, _UPRIGHT = range(2)
+#: Takes the mean of each group of rows.
+_GROUPS = np.array(
+    [
+        np.eye(features.ROWS)[rows].mean(axis=0)
+        for rows in (features.COURSE, features.DYNAMICS, features.FORCE)
+    ],
+    np.float32,
+)
 
 
 def measure(trace: Trace) -> tuple[Strokes, Motion, Floats, Floats]:
@@ -37,10 +45,9 @@ class TraceKind:
 
     def describe(self, signature: Trace) -> Description:
         strokes, movement, local, overall = measure(signature)
-        projected = (overall - self._centre) @ self._projection
         return Description(
-            summary=projected[1:],
-            traits=np.concatenate([overall[: len(TRAITS)], projected[:1]]),
+            summary=(overall - self._centre) @ self._projection,
+            traits=overall[: len(TRAITS)],
             detail={
                 "features": local,
                 "known": np.array([signature.pressure is not None, signature.upright]),
@@ -49,14 +56,14 @@ class TraceKind:
         )
 
     def align(self, questioned: Description, reference: Description) -> Alignment:
-        """The distances are of all features together, of speed, and of pressure."""
+        """The distances are of the whole course, of its dynamics, and of pressure."""
         a, b, _ = _facing(questioned, reference)
-        pressed = questioned.detail["known"][_PRESSURE] and reference.detail["known"][_PRESSURE]
-        rows = features.PRESSURE
-        cost, path = warp(a[:rows], b[:rows])
-        by_row, of_a, of_b = along(a, b, path, rows)
-        pressure = by_row[features.PRESSURE] if pressed else np.nan
-        distances = np.array([cost / rows, by_row[features.SPEED], pressure], np.float32)
+        cost, pairs = warp(a[features.COURSE], b[features.COURSE])
+        by_row, of_a, of_b = along(a, b, pairs, features.COURSE.stop)
+        distances = _GROUPS @ by_row
+        distances[0] = cost / features.COURSE.stop
+        if not (questioned.detail["known"][_PRESSURE] and reference.detail["known"][_PRESSURE]):
+            distances[-1] = np.nan
         return Alignment(distances, of_a, of_b)
 
     def copies(
@@ -68,7 +75,7 @@ class TraceKind:
 def path(questioned: Description, reference: Description) -> tuple[NDArray[np.int32], bool]:
     """The (steps, 2) regions that `align` pairs, and whether it turned `questioned` upside down."""
     a, b, turned = _facing(questioned, reference)
-    return warp(a[: features.PRESSURE], b[: features.PRESSURE])[1][::-1], turned
+    return warp(a[features.COURSE], b[features.COURSE])[1][::-1], turned
 
 
 def _facing(questioned: Description, reference: Description) -> tuple[Floats, Floats, bool]:

@@ -1,4 +1,4 @@
-"""Learning which habits tell writers apart, and which give an imitator away."""
+"""Learning which habits tell writers apart."""
 
 from contextlib import suppress
 from typing import Any
@@ -16,6 +16,9 @@ SUMMARY_LENGTH = 48
 #: How far the covariance within a writer is drawn toward its diagonal.
 SHRINKAGE = 0.3
 
+#: Totals over all writers. They are kept, so that a later fit can add to them.
+_SUMS = ("writers", "sum", "squares", "within")
+
 Table = NDArray[np.float64]
 
 
@@ -27,13 +30,11 @@ def learn(hands: list[Hand], seed: int = 0, start: Arrays | None = None) -> dict
     """
     parts = [part for hand in hands if (part := _moments(hand))]
     if start is not None:
-        parts.append(
-            {name: start[name] for name in ("counts", "sum", "squares", "within", "drift")}
-        )
+        parts.append({name: start[name] for name in _SUMS})
     if not parts:
         raise ModelError("Learning from traces needs writers with two or more timed signatures.")
-    sums = {name: np.sum([part[name] for part in parts], axis=0) for name in parts[0]}
-    writers, imitated = sums["counts"]
+    sums = {name: np.sum([part[name] for part in parts], axis=0) for name in _SUMS}
+    writers = sums["writers"]
     centre, within = sums["sum"] / writers, sums["within"] / writers
     within = (1 - SHRINKAGE) * within + np.diag(SHRINKAGE * within.diagonal() + 1e-6)
     whiten = np.linalg.inv(np.linalg.cholesky(within)).T
@@ -43,24 +44,22 @@ def learn(hands: list[Hand], seed: int = 0, start: Arrays | None = None) -> dict
     spreads = spreads[::-1][:SUMMARY_LENGTH].clip(1)
     axes = axes[:, ::-1][:, :SUMMARY_LENGTH] * np.sqrt(spreads / (spreads + 2))
     axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(SUMMARY_LENGTH)])
-    drift = sums["drift"] @ whiten / max(imitated, 1)
-    projection = whiten @ np.column_stack([drift, axes])
+    projection = whiten @ axes
     return sums | {"centre": centre.astype(np.float32), "projection": projection.astype(np.float32)}
 
 
 def _moments(hand: Hand) -> dict[str, Table]:
     """One writer's share of the sums. Thinned traces show which habits depend on the device."""
-    genuine, forged = _habits(hand.genuine), _habits(hand.forged)
+    genuine = _habits(hand.genuine)
     if len(genuine) < 2:
         return {}
     mean = genuine.mean(axis=0)
     thinned = _habits(hand.genuine[::3], thinned=True)
     return {
-        "counts": np.array([1.0, len(forged) > 0]),
+        "writers": np.ones(1),
         "sum": mean,
         "squares": np.outer(mean, mean),
         "within": np.cov(np.array([*genuine, *thinned]).T),
-        "drift": np.median(forged, axis=0) - mean if len(forged) else np.zeros_like(mean),
     }
 
 

@@ -21,7 +21,7 @@ from paraph.signatures.trace import Column
 
 #: Frames a second. A very short or very long signature gets another rate, to fit these counts.
 RATE = 50
-MIN_FRAMES, MAX_FRAMES = 24, 280
+MIN_FRAMES, MAX_FRAMES = 24, 256
 #: Deviation of the Gaussian that smooths the movement, in seconds.
 SMOOTHING = 0.016
 #: Seconds allotted to each trip through the air, and the most to a rest on the paper.

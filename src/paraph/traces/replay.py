@@ -16,7 +16,7 @@ from paraph.traces.motion import Motion
 
 POINTS = 192
 #: The `gap` below which two traces are one act. About 1 genuine in 500 is so near another.
-LIMIT = 0.021
+LIMIT = 0.024
 
 #: Steps of a stored coordinate in one radius, and samples averaged into one stored point.
 _STEPS = 1024
@@ -140,7 +140,7 @@ def _line(values: Column, weights: Column) -> tuple[float, float]:
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _nearest(point: complex, curve: Curve, near: int, reach: int) -> float:
-    """The place on the curve, as a fractional index within `reach` of `near`, closest to a point."""
+    """The fractional index, within `reach` of `near`, at which the curve is closest."""
     least, place = 1e30, 0.0
     for j in range(max(near - reach, 0), min(near + reach + 1, len(curve) - 1)):
         step, away = curve[j + 1] - curve[j], point - curve[j]
