@@ -53,32 +53,27 @@ class Trace:
         pen_down: ArrayLike | None = None,
         y_up: bool | None = None,
     ) -> None:
-        xs = _column("x", x)
-        count = len(xs)
-        force = None if pressure is None else _column("pressure", pressure, count)
-        if pen_down is not None:
-            down = _column("pen_down", pen_down, count) != 0
-        elif force is not None and force.any():
-            down = force != 0
-        else:
-            down = np.ones(count, np.bool_)
-        starts = np.zeros(count, np.bool_)
-        starts[1:] = ~down[:-1]
-        if stroke is not None:
-            labels = _column("stroke", stroke, count)
-            starts[1:] |= labels[1:] != labels[:-1]
-        starts = starts[down]
-        starts[:1] = False
-        ys = _column("y", y, count)[down]
-        times = None if t is None else _column("t", t, count)[down]
+        given = {"t": t, "pressure": pressure, "stroke": stroke, "pen_down": pen_down}
+        columns = _columns({"x": x, "y": y} | {k: v for k, v in given.items() if v is not None})
+        starts = np.zeros(len(columns["x"]), np.bool_)
+        if "stroke" in columns:
+            np.not_equal(columns["stroke"][1:], columns["stroke"][:-1], out=starts[1:])
+        contact = columns.get("pen_down", columns.get("pressure"))
+        if contact is not None and not contact.all() and (pen_down is not None or contact.any()):
+            down = contact != 0
+            starts[1:] |= ~down[:-1]
+            starts = starts[down]
+            starts[:1] = False
+            columns = {name: column[down] for name, column in columns.items()}
+        times, force = columns.get("t"), columns.get("pressure")
 
-        self.x: Column = xs[down]
-        self.y: Column = 0.0 - ys if y_up else ys
+        self.x: Column = columns["x"]
+        self.y: Column = 0.0 - columns["y"] if y_up else columns["y"]
         self.t: Column | None = times if times is not None and _varies(times) else None
         # A mouse reports one pressure while its button is down, and 0 as it comes up.
-        sensed = force is not None and _varies(force[down & (force != 0)])
-        self.pressure: Column | None = force[down] if force is not None and sensed else None
-        self.stroke: NDArray[np.int64] = np.cumsum(starts, dtype=np.int64)
+        sensed = force is not None and _varies(force[force != 0])
+        self.pressure: Column | None = force if sensed else None
+        self.stroke: NDArray[np.int64] = starts.cumsum(dtype=np.int64)
         self.upright = y_up is not None
 
     def __len__(self) -> int:
@@ -93,10 +88,10 @@ class Trace:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self._header() + self._columns()).hexdigest()
+        return hashlib.sha256(self._header() + self._body()).hexdigest()
 
     def to_bytes(self) -> bytes:
-        return self._header() + zlib.compress(self._columns(), 1)
+        return self._header() + zlib.compress(self._body(), 1)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
@@ -117,7 +112,7 @@ class Trace:
     def _header(self) -> bytes:
         return _HEADER.pack(_VERSION, self.timed, self.pressure is not None, self.upright)
 
-    def _columns(self) -> bytes:
+    def _body(self) -> bytes:
         columns = (self.x, self.y, self.stroke, self.t, self.pressure)
         return np.array([each for each in columns if each is not None], "<f8").tobytes()
 
@@ -128,24 +123,27 @@ def check_count(points: int) -> None:
         raise TooLarge(f"The trace has more than {MAX_POINTS:,} points, which is the limit.")
 
 
-def _column(name: str, values: ArrayLike, count: int | None = None) -> Column:
-    try:
-        column = np.asarray(values, np.float64)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise BadInput(f"The trace's {name} must be numbers.") from error
-    if column.ndim != 1:
-        raise BadInput(f"The trace's {name} must be a flat list, with one number for each point.")
-    check_count(len(column))
-    if count is not None and len(column) != count:
-        raise BadInput(f"The trace has {count} values of x but {len(column)} of {name}.")
-    usable = np.abs(column) < _MAX_VALUE
-    if not usable.all():
-        at = int(usable.argmin())
-        value = "NaN or missing" if np.isnan(column[at]) else f"out of range ({column[at]})"
-        raise BadInput(f"The trace's {name} is {value} at point {at + 1}.")
-    return column
+def _columns(given: dict[str, ArrayLike]) -> dict[str, Column]:
+    """Checked copies of the arguments."""
+    columns: list[Column] = []
+    for name, values in given.items():
+        try:
+            columns.append(column := np.asarray(values, np.float64))
+        except (TypeError, ValueError, OverflowError) as error:
+            raise BadInput(f"The trace's {name} must be numbers.") from error
+        if column.ndim != 1:
+            raise BadInput(f"The trace's {name} must be a flat list, with a number for each point.")
+        check_count(len(column))
+        if len(column) != (count := len(columns[0])):
+            raise BadInput(f"The trace has {count} values of x but {len(column)} of {name}.")
+    table = np.array(columns)
+    if not np.abs(table).max(initial=0) < _MAX_VALUE:
+        row, at = np.argwhere(~(np.abs(table) < _MAX_VALUE))[0]
+        fault = "NaN or missing" if np.isnan(table[row, at]) else f"out of range ({table[row, at]})"
+        raise BadInput(f"The trace's {list(given)[row]} is {fault} at point {at + 1}.")
+    return dict(zip(given, table, strict=True))
 
 
 def _varies(column: Column) -> bool:
     """Devices with no clock or no pressure sensor fill the column with one value."""
-    return bool((column != column[:1]).any())
+    return len(column) > 1 and bool(column[0] != column[-1] or (column != column[0]).any())

@@ -4,25 +4,27 @@ import math
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from paraph.kinds import Floats
 from paraph.traces import motion
 
-#: The rows of the features. PACE is velocity and PUSH acceleration, both with softened lengths.
+#: The features. PACE is velocity and PUSH acceleration, both with softened lengths. Frames are
+#: paired on those before VX. From SPEED up to PRESSURE come the dynamics, which no imitator sees.
 X, Y, PACE_X, PACE_Y, HEADING_X, HEADING_Y, PUSH_X, PUSH_Y = range(8)
 VY, LOG_SPEED, SPEEDING, TURN, AIR, GAP, SPEED, JERK_Y = range(8, 16)
 VX, AY, QUICKNESS, PRESSURE, PRESSING = range(16, 21)
 ROWS = 21
 
-#: The rows on which frames are paired, those that an imitator cannot see, and those of pressure.
-COURSE, DYNAMICS, FORCE = slice(X, VX), slice(SPEED, PRESSURE), slice(PRESSURE, ROWS)
+#: The features that change sign when the signature is turned upside down.
+MIRRORED = (Y, PACE_Y, HEADING_Y, PUSH_Y, VY, AY, JERK_Y, TURN)
 
-#: What each row is multiplied by when the signature is turned upside down.
-MIRROR = np.ones((ROWS, 1), np.float32)
-MIRROR[[Y, PACE_Y, HEADING_Y, PUSH_Y, VY, AY, JERK_Y, TURN]] = -1
+#: Steps of a stored feature in one unit.
+STEPS = 24
 
 #: Frames either way over which QUICKNESS, acceleration for speed, is taken.
 _NEARBY = 7
+_USUAL_QUICKNESS = 20.0
 #: Radians a second of a brisk turn.
 _BRISK_TURN = 15.0
 
@@ -83,7 +85,7 @@ def local_features(frames: Floats, step: float) -> Floats:
         for j in range(max(i - _NEARBY, 0), min(i + _NEARBY + 1, len(air))):
             pushed += (_NEARBY + 1 - abs(i - j)) * forces[j]
             moved += (_NEARBY + 1 - abs(i - j)) * (out[SPEED, j] + 0.05)
-        out[QUICKNESS, i] = 2 * math.log(pushed / moved)
+        out[QUICKNESS, i] = 2 * math.log(pushed / moved / _USUAL_QUICKNESS)
     for row in range(len(out)):
         if row not in (HEADING_X, HEADING_Y, TURN, AIR, GAP, VX, QUICKNESS):
             _standardise(out[row])
@@ -100,3 +102,13 @@ def _standardise(values: Floats) -> None:
     scale = 1 / math.sqrt(variance) if variance > 0 else 0.0
     for i in range(len(values)):
         values[i] = (values[i] - mean) * scale
+
+
+@njit(cache=True, nogil=True)
+def as_bytes(local: Floats) -> NDArray[np.uint8]:
+    """(frames, rows) features as they are stored and compared, with 128 for zero."""
+    out = np.empty((local.shape[1], ROWS), np.uint8)
+    for row in range(ROWS):
+        for i in range(len(out)):
+            out[i, row] = min(max(local[row, i] * STEPS + 128.5, 1.0), 255.0)
+    return out

@@ -3,27 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.errors import BadInput
+from paraph.errors import BadInput, ModelError
 from paraph.kinds import Alignment, Arrays, Description, Floats
 from paraph.signatures.strokes import Strokes, tidy
 from paraph.signatures.trace import Trace
 from paraph.traces import features, replay
+from paraph.traces.comparing import compare, facing
 from paraph.traces.habits import TRAITS, habits
 from paraph.traces.motion import Motion, follow
-from paraph.traces.warping import along, warp
+from paraph.traces.warping import Frames, Path, warp
 
-#: Which way up two traces fit is settled on every third frame of the first four features.
-_GLANCE = np.s_[:4, ::3]
-#: The entries of a description's `known`.
-_PRESSURE, _UPRIGHT = range(2)
-#: Takes the mean of each group of rows.
-_GROUPS = np.array(
-    [
-        np.eye(features.ROWS)[rows].mean(axis=0)
-        for rows in (features.COURSE, features.DYNAMICS, features.FORCE)
-    ],
-    np.float32,
-)
+#: The bits of a description's `known`.
+_PRESSURE, _UPRIGHT = 1, 2
 
 
 def measure(trace: Trace) -> tuple[Strokes, Motion, Floats, Floats]:
@@ -45,26 +36,20 @@ class TraceKind:
 
     def describe(self, signature: Trace) -> Description:
         strokes, movement, local, overall = measure(signature)
+        known = _PRESSURE * (signature.pressure is not None) | _UPRIGHT * signature.upright
         return Description(
             summary=(overall - self._centre) @ self._projection,
             traits=overall[: len(TRAITS)],
             detail={
-                "features": local,
-                "known": np.array([signature.pressure is not None, signature.upright]),
+                "features": features.as_bytes(local),
+                "known": np.array([known], np.uint8),
             },
             fingerprint=replay.fingerprint(strokes, movement),
         )
 
     def align(self, questioned: Description, reference: Description) -> Alignment:
         """The distances are of the whole course, of its dynamics, and of pressure."""
-        a, b, _ = _facing(questioned, reference)
-        cost, pairs = warp(a[features.COURSE], b[features.COURSE])
-        by_row, of_a, of_b = along(a, b, pairs, features.COURSE.stop)
-        distances = _GROUPS @ by_row
-        distances[0] = cost / features.COURSE.stop
-        if not (questioned.detail["known"][_PRESSURE] and reference.detail["known"][_PRESSURE]):
-            distances[-1] = np.nan
-        return Alignment(distances, of_a, of_b)
+        return Alignment(*compare(*_both(questioned, reference)))
 
     def copies(
         self, fingerprint: NDArray[np.uint8], others: NDArray[np.uint8]
@@ -72,17 +57,19 @@ class TraceKind:
         return replay.copies(fingerprint, others)
 
 
-def path(questioned: Description, reference: Description) -> tuple[NDArray[np.int32], bool]:
+def path(questioned: Description, reference: Description) -> tuple[Path, bool]:
     """The (steps, 2) regions that `align` pairs, and whether it turned `questioned` upside down."""
-    a, b, turned = _facing(questioned, reference)
-    return warp(a[features.COURSE], b[features.COURSE])[1][::-1], turned
+    a, b, _, upright = _both(questioned, reference)
+    a, turned = facing(a, b, upright)
+    return warp(a, b)[1][::-1], turned
 
 
-def _facing(questioned: Description, reference: Description) -> tuple[Floats, Floats, bool]:
-    """The features of both. Unless both say which way is up, the way that fits better is taken."""
-    a, b = questioned.detail["features"], reference.detail["features"]
-    if questioned.detail["known"][_UPRIGHT] and reference.detail["known"][_UPRIGHT]:
-        return a, b, False
-    glance, other = a[_GLANCE].copy(), b[_GLANCE].copy()
-    turned = warp(glance * features.MIRROR[: len(glance)], other)[0] < warp(glance, other)[0]
-    return a * features.MIRROR if turned else a, b, turned
+def _both(one: Description, other: Description) -> tuple[Frames, Frames, bool, bool]:
+    """The features of each, whether both have pressure, and whether both say which way is up."""
+    a, b = one.detail["features"], other.detail["features"]
+    if not (len(a) and len(b) and a.shape[1:] == b.shape[1:] == (features.ROWS,)):
+        raise ModelError("The trace was described by another version of Paraph.")
+    # Stored arrays may be read-only, which would make Numba compile everything a second time.
+    a, b = (a if a.flags.writeable else a.copy()), (b if b.flags.writeable else b.copy())
+    known = one.detail["known"].item() & other.detail["known"].item()
+    return a, b, bool(known & _PRESSURE), bool(known & _UPRIGHT)

@@ -1,92 +1,117 @@
-"""Dynamic time warping: the cheapest way to pair the frames of two movements in order."""
+"""Dynamic time warping: the cheapest way to pair the frames of two movements in order.
+
+Frames are rows of bytes, so that the cost of a pair is a single instruction on most processors.
+"""
+
+from typing import Any
 
 import numpy as np
-from numba import njit
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from paraph.kinds import Floats
 
+#: A pair of frames costs the L1 distance between this many of their first columns.
+WIDTH = 16
 #: Paired frames lie within this share of the whole from each other.
 BAND = 0.25
 #: Added for each step that holds one movement still.
-STALL = 3.0
+STALL = 72
 
-_FAR = np.float32(1e30)
+_FAR = 2**30
+
+#: (frames, at least WIDTH), contiguous.
+Frames = NDArray[np.uint8]
+#: (steps, 2) paired frames, from the last to the first.
+Path = NDArray[np.int32]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
-def warp(a: Floats, b: Floats) -> tuple[float, NDArray[np.int32]]:
-    """The mean cost of the best path, and its (steps, 2) pairs of frames, from last to first.
+@intrinsic
+def _cost(typing: Any, a: Any, i: Any, b: Any, j: Any) -> Any:
+    """`abs(a[i, :WIDTH] - b[j, :WIDTH]).sum()`, in vector form. LLVM does not find it in a loop."""
 
-    `a` and `b` are (features, frames). A pair costs its L1 distance, twice over when both
-    movements advance, so that every path has the same total weight.
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        narrow, wide = (ir.VectorType(ir.IntType(bits), WIDTH) for bits in (8, 32))
+
+        def load(at: int) -> Any:
+            array = context.make_array(signature.args[at])(context, builder, arguments[at])
+            offset = builder.mul(arguments[at + 1], builder.extract_value(array.shape, 1))
+            start = builder.bitcast(builder.gep(array.data, [offset]), narrow.as_pointer())
+            return builder.zext(builder.load(start, align=1, typ=narrow), wide)
+
+        difference = builder.sub(load(0), load(2))
+        negative = builder.icmp_signed("<", difference, wide(None))
+        size = builder.select(negative, builder.sub(wide(None), difference), difference)
+        add = cgutils.get_or_insert_function(
+            builder.module,
+            ir.FunctionType(wide.element, [wide]),
+            f"llvm.vector.reduce.add.v{WIDTH}i32",
+        )
+        return builder.call(add, [size])
+
+    if a.layout == b.layout == "C" and a.dtype == b.dtype == types.uint8:
+        return types.uint32(a, types.intp, b, types.intp), generate
+    return None
+
+
+@njit(cache=True, nogil=True)
+def warp(a: Frames, b: Frames) -> tuple[float, Path]:
+    """The mean cost of the best path, and that path.
+
+    A pair counts twice when both movements advance, so every path has the same total weight.
     """
-    n, m = a.shape[1], b.shape[1]
-    stall = np.float32(STALL)
-    costs = np.empty((n, m), np.float32)
-    totals = np.full((n + 1, m + 1), _FAR, np.float32)
+    n, m = len(a), len(b)
+    totals = np.full((n + 1, m + 1), _FAR, np.int32)
     totals[0, 0] = 0
     for i in range(n):
-        low, high = band(i, n, m)
-        cost = costs[i, low:high]
-        _distances(a, i, b, low, cost)
-        above, here = totals[i, low:], totals[i + 1, low + 1 :]
-        # Steps from the row above do not wait for each other, so they run in vector lanes.
-        for j in range(len(cost)):
-            here[j] = min(above[j] + cost[j], above[j + 1] + stall) + cost[j]
+        middle = (i + 0.5) / n
+        low, high = max(0, int((middle - BAND) * m)), min(m, int((middle + BAND) * m) + 1)
+        row, next_row = np.uint64(i), np.uint64(i + 1)
         best = _FAR
-        for j in range(len(cost)):
-            best = min(here[j], best + (cost[j] + stall))
-            here[j] = best
+        diagonal = np.int64(totals[row, low])
+        for j in range(low, high):
+            # Unsigned indices spare Numba's test for negative ones.
+            column = np.uint64(j + 1)
+            cost, up = np.int64(_cost(a, i, b, j)), np.int64(totals[row, column])
+            best = min(min(diagonal + cost, up + STALL) + cost, best + (cost + STALL))
+            totals[next_row, column] = best
+            diagonal = up
     path = np.empty((n + m, 2), np.int32)
     i, j, steps = n - 1, m - 1, 0
     while i >= 0 and j >= 0:
         path[steps, 0], path[steps, 1] = i, j
         steps += 1
-        both = totals[i, j] + costs[i, j] - stall
+        both = totals[i, j] + np.int64(_cost(a, i, b, j)) - STALL
         up, left = totals[i, j + 1], totals[i + 1, j]
         i -= min(both, up) <= left
         j -= both <= up or left < up
     return totals[n, m] / (n + m), path[:steps]
 
 
-@njit(cache=True, nogil=True, inline="always")
-def band(i: int, n: int, m: int) -> tuple[int, int]:
-    """The range of the m frames that frame `i` of n may be paired with."""
-    middle = (i + 0.5) / n
-    return max(0, int((middle - BAND) * m)), min(m, int((middle + BAND) * m) + 1)
-
-
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
-def _distances(a: Floats, i: int, b: Floats, low: int, out: Floats) -> None:
-    """From frame `i` of `a` to the frames of `b` from `low` on. Rows are taken four at a time."""
-    for j in range(len(out)):
-        out[j] = 0
-    for row in range(0, len(a), 4):
-        a0, a1, a2, a3 = a[row, i], a[row + 1, i], a[row + 2, i], a[row + 3, i]
-        b0, b1, b2, b3 = b[row, low:], b[row + 1, low:], b[row + 2, low:], b[row + 3, low:]
-        for j in range(len(out)):
-            out[j] += abs(a0 - b0[j]) + abs(a1 - b1[j]) + abs(a2 - b2[j]) + abs(a3 - b3[j])
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def along(
-    a: Floats, b: Floats, path: NDArray[np.int32], rows: int
-) -> tuple[Floats, Floats, Floats]:
-    """The mean difference along a path: of each feature, and of the first `rows` at each frame."""
-    by_row = np.zeros(len(a), np.float32)
-    of_a, of_b = np.zeros((2, a.shape[1]), np.float32), np.zeros((2, b.shape[1]), np.float32)
+@njit(cache=True, nogil=True)
+def differences(a: Frames, b: Frames, path: Path, first: int, end: int) -> float:
+    """The mean difference along a path, of the columns from `first` up to `end`."""
+    total = 0
     for step in range(len(path)):
-        i, j = np.uint32(path[step, 0]), np.uint32(path[step, 1])
-        cost = np.float32(0)
-        for row in range(len(a)):
-            difference = abs(a[row, i] - b[row, j])
-            by_row[row] += difference
-            cost += difference if row < rows else np.float32(0)
-        of_a[0, i] += cost
-        of_b[0, j] += cost
-        of_a[1, i] += rows
-        of_b[1, j] += rows
-    for row in range(len(a)):
-        by_row[row] /= len(path)
-    return by_row, of_a[0] / of_a[1], of_b[0] / of_b[1]
+        i, j = np.uint64(path[step, 0]), np.uint64(path[step, 1])
+        for column in range(first, end):
+            total += abs(np.int64(a[i, np.uint64(column)]) - np.int64(b[j, np.uint64(column)]))
+    return total / (len(path) * (end - first))
+
+
+@njit(cache=True, nogil=True)
+def frame_costs(a: Frames, b: Frames, path: Path, side: int, scale: float) -> Floats:
+    """The mean cost of each frame of `a` (side 0) or `b` (side 1), times `scale`."""
+    costs = np.empty(path[0, side] + 1, np.float32)
+    total = count = 0
+    for step in range(len(path)):
+        frame = path[step, side]
+        total += np.int64(_cost(a, path[step, 0], b, path[step, 1]))
+        count += 1
+        if step + 1 == len(path) or path[step + 1, side] != frame:
+            costs[frame] = total * scale / count
+            total = count = 0
+    return costs

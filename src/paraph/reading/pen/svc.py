@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from paraph.errors import BadInput
-from paraph.signatures.trace import Trace, check_count
+from paraph.reading.pen.plain import plain_rows
+from paraph.signatures.trace import Column, Trace, check_count
 
 START = re.compile(rb"\d{1,9}(?:\Z|[ \t]*[\r\n]\s*+[-\d.]++[ \t]++[-\w])")
 
@@ -14,12 +15,8 @@ _WIDTHS = (4, 7)
 
 def read(text: bytes) -> Trace:
     count = int(text[:10].split()[0])
-    check_count(max(count, text.count(b"\n") // 2, text.count(b"\r") // 2))
-    lines = text.splitlines()[1:]
-    try:
-        rows = np.loadtxt(lines, ndmin=2, comments=None) if lines else np.empty((0, 4))
-    except ValueError as error:
-        raise BadInput(_fault(lines)) from error
+    check_count(count)
+    rows = _rows(text)
     if rows.shape[1] not in _WIDTHS:
         raise BadInput(f"The SVC file has {rows.shape[1]} numbers a line; it should have 4 or 7.")
     if len(rows) != count:
@@ -29,9 +26,23 @@ def read(text: bytes) -> Trace:
     if not np.isfinite(button).all():
         raise BadInput("The SVC file has a button state that is NaN or infinite.")
     # Button 0 marks the first point of a stroke, not a point in the air.
-    stroke = np.cumsum(button == 0)
+    stroke = (button == 0).cumsum()
     pressure = rest[-1] if rest else None
     return Trace(x, y, t, pressure, stroke, pen_down=np.ones(count), y_up=True)
+
+
+def _rows(text: bytes) -> Column:
+    head, _, body = text.partition(b"\n")
+    if head.rstrip().isdigit():
+        for width in _WIDTHS:
+            if (rows := plain_rows(body, b" ", width)) is not None:
+                return rows
+    check_count(max(text.count(b"\n"), text.count(b"\r")) // 2)
+    lines = text.splitlines()[1:]
+    try:
+        return np.loadtxt(lines, ndmin=2, comments=None) if lines else np.empty((0, 4))
+    except ValueError as error:
+        raise BadInput(_fault(lines)) from error
 
 
 def _fault(lines: list[bytes]) -> str:
