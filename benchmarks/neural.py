@@ -75,8 +75,8 @@ class Fann:
         return network
 
 
-def against_fann(sizes, epochs):
-    x, y = RNG.random((40, sizes[0]), np.float32), np.arange(40) % 2
+def against_fann(sizes, epochs, rows=40):
+    x, y = RNG.random((rows, sizes[0]), np.float32), np.arange(rows) % 2
     x[y == 1, :5] *= 0.5
     fann = Fann(sizes, x, y, rate=0.2)
     start = fann.as_network(fann.start).to_arrays()
@@ -87,9 +87,10 @@ def against_fann(sizes, epochs):
         return network
 
     (mine, theirs), (network, net) = race(ours, partial(fann.train, epochs), rounds=4)
+    shape, unit = "-".join(map(str, sizes)), epochs * rows * 1e-6
     print(
-        f"incremental {'-'.join(map(str, sizes))}: {mine / epochs / 40e-6:.2f} us a sample, FANN "
-        f"{theirs / epochs / 40e-6:.2f}: {theirs / mine:.1f}x (errors {network.error(x, y):.2e}, "
+        f"incremental {shape}, {rows} samples: {mine / unit:.2f} us a sample, FANN "
+        f"{theirs / unit:.2f}: {theirs / mine:.1f}x (errors {network.error(x, y):.2e}, "
         f"{fann.as_network(net).error(x, y):.2e})"
     )
     return theirs / mine
@@ -99,6 +100,9 @@ def incremental():
     shapes = ([26, 26, 1], 500), ([128, 26, 1], 500), ([512, 64, 1], 200)
     ratios = [against_fann(*shape) for shape in shapes]
     print(f"incremental, geometric mean: {statistics.geometric_mean(ratios):.1f}x")
+    # Few samples of many inputs train in the samples' span. With more, every weight is swept.
+    against_fann([128, 26, 1], 50, rows=400)
+    against_fann([512, 64, 1], 20, rows=400)
 
 
 def mini_batch(batch=128, epochs=2):

@@ -197,6 +197,17 @@ def test_a_second_training_continues_the_first(settings):
     assert twice.epochs == 30
 
 
+def test_training_in_the_span_of_few_samples_makes_the_same_updates(monkeypatch):
+    x, y = examples(12, 130, 2)
+    x[3], x[4] = x[2], 0
+    turned, direct = (Network([130, 9, 5, 2], seed=0, dtype=np.float64) for _ in range(2))
+    with monkeypatch.context() as patch:
+        patch.setattr(engines, "engine_for", engines._compiled)
+        errors = direct.train(x, y, epochs=40).errors
+    assert turned.train(x, y, epochs=40).errors == pytest.approx(errors, abs=1e-12)
+    assert 0 < abs(flat(turned) - flat(direct)).max() < 1e-12
+
+
 def test_every_epoch_has_a_new_order_of_all_the_samples():
     from paraph.neural.training import order_of
 

@@ -1,7 +1,7 @@
-"""Two ways to run the same epochs: compiled loops for small batches, BLAS for large ones."""
+"""Ways to run the same epochs: compiled loops for small batches, BLAS for large ones."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -11,7 +11,7 @@ from paraph.neural.activations import Custom, Function, encode
 from paraph.neural.checks import Array
 from paraph.neural.course import SGD, Course
 from paraph.neural.kernels import backprop, descent
-from paraph.neural.layout import ROWS, Layout, aligned_zeros
+from paraph.neural.layout import ROWS, Layout, aligned_zeros, layout_of
 from paraph.neural.training import WORK_PER_CALL
 
 #: Multiplications in a batch's forward pass from which BLAS repays the Python around it.
@@ -29,6 +29,7 @@ class Task:
     x: Array
     y: Array
     importance: Array
+    epochs: int
 
 
 class Engine(Protocol):
@@ -40,16 +41,50 @@ def engine_for(task: Task) -> Engine:
     batch = int(task.course.states["batch_size"][0])
     large = batch >= 8 and batch * task.layout.parameters >= BLAS_FROM
     custom = any(isinstance(function, Custom) for function in task.functions)
-    return _blas(task) if large or custom else _compiled(task)
+    if large or custom:
+        return _blas(task)
+    samples, inputs = task.x.shape
+    wide = inputs >= max(96, 2 * samples) and task.epochs >= 20 and samples <= 512
+    if wide and _is_plain(task.course) and not task.course.states["weight_decay"][0]:
+        return _in_span(task)
+    return _compiled(task)
+
+
+def _is_plain(course: Course) -> bool:
+    return bool(course.states["optimizer"][0] == SGD and course.states["batch_size"][0] == 1)
+
+
+def _in_span(task: Task) -> Engine:
+    """Plain descent on fewer samples than inputs, at the cost of as many inputs as samples.
+
+    Each update adds a multiple of a sample to a neuron's weights, so they move only within the
+    samples' span. Training on coordinates in an orthonormal basis of it makes the same updates.
+    """
+    basis, coordinates = np.linalg.qr(task.x.T)
+    layout = layout_of((len(task.x), *task.layout.sizes[1:]))
+    narrow = aligned_zeros(layout.parameters, task.parameters.dtype)
+    inner = _compiled(replace(task, parameters=narrow, layout=layout, x=coordinates.T.copy()))
+    (weights, _), (turned, _) = task.layout.split(task.parameters)[0], layout.split(narrow)[0]
+    rest = task.parameters[task.layout.places["biases"][0] :]
+    narrow_rest = narrow[layout.places["biases"][0] :]
+
+    def advance(epochs: int) -> list[float]:
+        turned[:] = start = weights @ basis
+        narrow_rest[:] = rest
+        errors = inner(epochs)
+        weights[:] += (turned - start) @ basis.T
+        rest[:] = narrow_rest
+        return errors
+
+    return advance
 
 
 def _compiled(task: Task) -> Engine:
     layout, course, dtype = task.layout, task.course, task.parameters.dtype
-    plain = course.states["optimizer"][0] == SGD and course.states["batch_size"][0] == 1
     functions = np.array([encode(function) for function in task.functions])
     order = np.arange(len(task.x))
     work = aligned_zeros(ROWS * layout.signals, dtype)
-    gradient = None if plain else aligned_zeros(layout.parameters, dtype)
+    gradient = None if _is_plain(course) else aligned_zeros(layout.parameters, dtype)
     live = layout.live(dtype)
     budget = max(1, WORK_PER_CALL // layout.parameters)
 

@@ -178,7 +178,6 @@ class Network(Layered, kind="network"):
         course.begin(
             self.seed, self.epochs, size, shuffle and size < len(inputs), entropy, target_error
         )
-        engine = engine_for(
-            Task(self._parameters, self._layout, self.functions, course, inputs, wanted, importance)
-        )
-        return self._descend(stopping, engine)
+        examples = inputs, wanted, importance
+        task = Task(self._parameters, self._layout, self.functions, course, *examples, epochs)
+        return self._descend(stopping, engine_for(task))

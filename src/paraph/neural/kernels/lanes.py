@@ -203,9 +203,9 @@ def if_above(typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     return _lanewise(_if_above, a, b, then, otherwise)
 
 
-def _exp(builder: Any, x: Any) -> Any:
+def _exp_minus(builder: Any, x: Any) -> Any:
     if isinstance(x.type.element, ir.DoubleType):
-        return _call(builder, "exp", x)
+        return _call(builder, "exp", builder.fneg(x))
 
     def number(value: float) -> Any:
         return ir.Constant(x.type, [value] * WIDTH)
@@ -216,14 +216,14 @@ def _exp(builder: Any, x: Any) -> Any:
     # Past ±40 the sigmoids are flat, and products of smaller results would be slow subnormals.
     x = _if_above(builder, x, number(40.0), number(40.0), x)
     x = _if_above(builder, number(-40.0), x, number(-40.0), x)
-    # e^x = 2^n e^r. Adding 1.5 * 2^23 rounds to the whole number n, and leaves it in the low bits.
+    # e^-x = 2^n e^-r. Adding 1.5 * 2^23 rounds to the whole number n, left in the low bits.
     shift = number(1.5 * 2**23 + 127)
-    shifted = mad(x, number(1 / math.log(2)), shift)
-    r = mad(builder.fsub(shifted, shift), number(-math.log(2)), x)
+    shifted = mad(x, number(-1 / math.log(2)), shift)
+    r = mad(builder.fsub(shifted, shift), number(math.log(2)), x)
     whole = ir.VectorType(ir.IntType(32), WIDTH)
     power = builder.shl(builder.bitcast(shifted, whole), ir.Constant(whole, [23] * WIDTH))
     # Taylor's series to r^7, summed as a tree to shorten the chain of dependent steps.
-    terms = [number(1 / math.factorial(degree)) for degree in range(8)]
+    terms = [number((-1) ** degree / math.factorial(degree)) for degree in range(8)]
     while len(terms) > 1:
         terms = [mad(high, r, low) for low, high in zip(terms[::2], terms[1::2], strict=True)]
         r = builder.fmul(r, r)
@@ -231,5 +231,6 @@ def _exp(builder: Any, x: Any) -> Any:
 
 
 @intrinsic
-def exp(typing: Any, a: Any) -> Any:
-    return _lanewise(_exp, a)
+def exp_minus(typing: Any, a: Any) -> Any:
+    """e^-a."""
+    return _lanewise(_exp_minus, a)

@@ -14,7 +14,7 @@ from paraph.neural.activations import LOGISTIC, RELU, SOFTMAX, TANH
 from paraph.neural.checks import Array
 from paraph.neural.kernels import part
 from paraph.neural.kernels.lanes import (
-    exp,
+    exp_minus,
     fma,
     if_above,
     keep_first,
@@ -31,25 +31,22 @@ NETS, DELTAS, STEPS = range(2, ROWS)
 
 
 @part
-def _activate(z: Any, code: int) -> Any:
+def _activate(z: Any, code: int, live: Any) -> Any:
     if code == LOGISTIC:
-        return 1.0 / (1.0 + exp(0.0 - z))
+        return live / (1.0 + exp_minus(z))
     if code == TANH:
-        return 1.0 - 2.0 / (1.0 + exp(z + z))
-    if code == RELU:
-        return if_above(0.0, z, 0.0, z)
-    return z
+        return (live + live) / (1.0 + exp_minus(z + z)) - live
+    return if_above(0.0, z, 0.0, z) * live if code == RELU else z * live
 
 
 @part
-def _through(gradient: Any, output: Any, code: int) -> Any:
+def _derivative(output: Any, code: int, scale: float) -> Any:
+    """`scale` times the function's derivative, from its output."""
     if code == LOGISTIC:
-        return gradient * (output * (1.0 - output))
+        return (output * scale) * (1.0 - output)
     if code == TANH:
-        return gradient * (1.0 - output * output)
-    if code == RELU:
-        return if_above(output, 0.0, gradient, 0.0)
-    return gradient
+        return (1.0 - output * output) * scale
+    return if_above(output, 0.0, scale, 0.0 if code == RELU else scale)
 
 
 @part
@@ -113,9 +110,9 @@ def fire(
         at = place.above + neuron
         bias = load(weights, place.biases + neuron) + load(work, STEPS * row + at)
         store(weights, place.biases + neuron, bias)
-        z = (load(work, NETS * row + at) + bias) * slope
+        z = fma(load(work, NETS * row + at), slope, bias * slope)
         store(work, NETS * row + at, z)
-        store(work, now + at, _activate(z, code) * load(live, at))
+        store(work, now + at, _activate(z, code, load(live, at)))
 
 
 @part
@@ -173,9 +170,12 @@ def settle(
     """Turn a layer's dE/doutput into dE/dnet, and hold back the step that it calls for."""
     plain_loops()
     for at in range(place.above, place.above + place.neurons, WIDTH):
-        delta = _through(load(work, DELTAS * row + at), load(work, now + at), code) * scale
-        store(work, DELTAS * row + at, delta)
-        store(work, STEPS * row + at, delta * -rate)
+        slope, blamed = (
+            _derivative(load(work, now + at), code, scale),
+            load(work, DELTAS * row + at),
+        )
+        store(work, DELTAS * row + at, blamed * slope)
+        store(work, STEPS * row + at, blamed * (slope * -rate))
 
 
 @part
