@@ -2,6 +2,7 @@ import io
 import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
+from itertools import product
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from paraph.errors import BadInput, Conflict, NoSignature, NotFound
 from paraph.intake import Intake
 from paraph.registry import Once, Registry
 from paraph.signatures import Box, Place, Scan, Trace
+from paraph.verification import Reference, Verifier
 
 
 def test_references_come_back_exactly_as_read(db, papers, alice, bob):
@@ -87,10 +89,9 @@ def test_someone_elses_signature_is_named_and_held_until_confirmed(registry, bob
 
 
 def test_a_page_signed_by_two_hands_enrols_neither(tmp_path, papers):
-    page = [
-        Scan(hand.references[0].pixels, Place(1, Box(0, 500 * n, 400, 200)))
-        for n, hand in enumerate(papers)
-    ]
+    pairs = product(*(hand.references for hand in papers))
+    unlike = next(pair for pair in pairs if Verifier().enrol([*map(Reference, pair)]).held)
+    page = [Scan(each.pixels, Place(1, Box(0, 500 * n, 400, 200))) for n, each in enumerate(unlike)]
     with Registry(tmp_path / "a.db") as registry:
         with pytest.raises(BadInput, match=r"deed\.pdf .*different hands.*0,500,400,200"):
             registry.enroll("ann", Intake(tuple(page), "", "deed.pdf"))

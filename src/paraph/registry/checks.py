@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, select
+from sqlalchemy import ColumnElement, Connection, Select, func, select, union_all
 
 from paraph.errors import NotFound
 from paraph.registry import people
@@ -18,7 +18,7 @@ from paraph.verification.result import Decision, Reason, Result, Thresholds
 SPOT_CHECK = "spot_check"
 
 _REVIEW = events.alias("review")
-_COSIGN = events.alias("cosign")
+_OWN = events.alias("own")
 CHECKS = (
     select(
         events,
@@ -75,8 +75,9 @@ def tokens_of(row: AnyRow) -> list[str]:
 
 def involving(token: str) -> ColumnElement[bool]:
     """A person's own events, and the joint checks that named them."""
-    joint = select(_COSIGN.c.about).where(_COSIGN.c.person == token, _COSIGN.c.action == "cosign")
-    return (events.c.person == token) | events.c.id.in_(joint)
+    own = _OWN.c.person == token
+    joint = select(_OWN.c.about).where(own, _OWN.c.action == "cosign")
+    return events.c.id.in_(union_all(select(_OWN.c.id).where(own), joint))
 
 
 def row_of(connection: Connection, check_id: str) -> AnyRow:
@@ -110,8 +111,12 @@ def matching(
     query = CHECKS
     # The queue is read through its own small table, however long the trail has grown.
     table = waiting if queued else events
-    if queued is not None:
-        query = query.where(waiting.c.seq == events.c.seq if queued else waiting.c.seq.is_(None))
+    if queued:
+        # The bound keeps PostgreSQL from walking the trail from its start.
+        oldest = select(func.min(waiting.c.seq)).correlate(None).scalar_subquery()
+        query = query.where(waiting.c.seq == events.c.seq, events.c.seq >= oldest)
+    elif queued is not None:
+        query = query.where(waiting.c.seq.is_(None))
     if ids is not None:
         query = query.where(events.c.id.in_([as_id(each) for each in ids]))
     if reference is not None:
@@ -121,7 +126,8 @@ def matching(
     if actor is not None:
         query = query.where(events.c.actor == clean_text(actor, "actor"))
     if after is not None:
-        query = query.where(table.c.seq > place_of(connection, after))
+        start = place_of(connection, after)
+        query = query.where(table.c.seq > start, events.c.seq > start)
     for name, code in codes.items():
         if code is not None:
             query = query.where(table.c.get(name, events.c[name]) == str(as_id(code)))

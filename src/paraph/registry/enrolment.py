@@ -4,8 +4,7 @@ An enrolment is drafted outside any transaction, in any process. Storing it chec
 and the model are still as they were, and drafts it again if not.
 """
 
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, NamedTuple
@@ -13,8 +12,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from paraph.errors import BadInput, Conflict, NoSignature, TooLarge
-from paraph.intake import Intake, gather
-from paraph.reading import Source
+from paraph.intake import gather
 from paraph.registry import people
 from paraph.registry.audit import Act
 from paraph.registry.people import Packed, Specimen
@@ -23,8 +21,8 @@ from paraph.registry.tables import AnyRow, specimens
 from paraph.registry.values import as_id, new_id, now, signing_date
 from paraph.signatures import Place
 from paraph.verification import MAX_REFERENCES, Reference, Verifier
+from paraph.verification.comparison import Sources, listed
 
-Sources = Source | Intake | Iterable[Source | Intake]
 Dates = date | Sequence[date | None] | None
 
 
@@ -54,13 +52,6 @@ class Draft:
     def adds(self) -> bool:
         """Whether it holds anything but duplicates."""
         return any(each.status != "duplicate" for each in self.offered)
-
-
-def listed(sources: Any) -> list[Source | Intake]:
-    """One source or many, as a list. Some single sources can be iterated too."""
-    single = isinstance(sources, str | bytes | bytearray | memoryview | os.PathLike)
-    single = single or hasattr(sources, "read") or hasattr(sources, "__array__")
-    return [sources] if single or not isinstance(sources, Iterable) else list(sources)
 
 
 def read_offers(

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Self, cast
 
-from paraph.errors import BadInput
+from paraph.errors import BadInput, RegistryError
 from paraph.intake import Intake, gather
 from paraph.reading import Source
 from paraph.registry import audit, batches, checks, enrolment, erasure, models, people, reviews
 from paraph.registry.assessment import Assessment, Part, assess, parts_of, signatories
 from paraph.registry.audit import Act
 from paraph.registry.batches import Batch
-from paraph.registry.enrolment import Dates, Draft, Sources
+from paraph.registry.enrolment import Dates, Draft
 from paraph.registry.identification import Identifier
 from paraph.registry.keys import Keys
 from paraph.registry.opening import open_database
@@ -32,6 +32,7 @@ from paraph.registry.records import (
 from paraph.registry.templates import Progress, Templates
 from paraph.registry.values import clean_text, optional_text, person_id
 from paraph.verification import Identification, Model, Policy, Reference, Result, Verifier
+from paraph.verification.comparison import Sources, listed
 
 
 class Registry:
@@ -60,7 +61,8 @@ class Registry:
         self.name = self._database.name
         self.reviews = reviews.Reviews(self._database, self._act)
         self.keys = Keys(self._database, self._act)
-        erasure.finish(self._database, wait=False)
+        with suppress(RegistryError):  # a registry that cannot be written can still be read
+            erasure.finish(self._database, wait=False)
 
     def __enter__(self) -> Self:
         return self
@@ -200,7 +202,7 @@ class Registry:
     ) -> JointResult:
         """Check that `required` of these people (by default all) have signed."""
         policy = Policy(max_false_accept, max_false_reject)
-        parts = parts_of(enrolment.listed(sources), page, boxes)
+        parts = parts_of(listed(sources), page, boxes)
         assessment = assess(
             self._templates, *signatories(people, required), parts, reference, policy
         )
@@ -296,7 +298,7 @@ class Registry:
     ) -> Assessment:
         """Compute a check without recording it. An unsigned input is no error here."""
         persons, required = signatories(people, required)
-        parts = [Part(each, page, box) for each in enrolment.listed(source)]
+        parts = [Part(each, page, box) for each in listed(source)]
         joint = required if max(len(persons), len(parts)) > 1 else None
         policy = Policy(max_false_accept, max_false_reject)
         return assess(self._templates, persons, joint, parts, reference, policy).ready_to_queue()
