@@ -19,6 +19,7 @@ from pydantic import (
 )
 
 from paraph.reading import Source
+from paraph.reading.places import parse_box
 from paraph.server.settings import MEGABYTE
 from paraph.signatures import Measurements
 
@@ -77,8 +78,8 @@ def _upload(value: object) -> Upload:
     raise ValueError("Give a file, a data: URL, signature_pad's toData() or named measurements")
 
 
-def _split(value: object) -> object:
-    return value.split(",") if isinstance(value, str) else value
+def _box(value: object) -> object:
+    return parse_box(value) if isinstance(value, str) else value
 
 
 #: How a signature is described in JSON. In a multipart form it is a file.
@@ -104,7 +105,7 @@ Box = Annotated[
     Field(
         min_length=4, max_length=4, description="x, y, width, height in pixels, or that as text."
     ),
-    BeforeValidator(_split),
+    BeforeValidator(_box),
 ]
 Rate = Annotated[float | None, Field(ge=0, le=1)]
 CallersReference = Annotated[

@@ -2,14 +2,13 @@
 
 import * as api from "./api.js";
 import { Capture } from "./capture.js";
-import { $, count, el, fill, may, onSubmit, reasons } from "./page.js";
+import { $, count, el, fill, may, onSubmit, reasons, words } from "./page.js";
 
 const MEANINGS = {
-  accept: "The signature matches this person's references.",
-  review: "A person should look at this. It waits at the review desk.",
-  reject: "The signature does not match. It waits at the review desk.",
+  accept: "Treat it as genuine.",
+  review: "A person should look at it. It waits at the review desk.",
+  reject: "Do not rely on it. It waits at the review desk.",
 };
-const HEADLINES = { accept: "Accept", review: "Review", reject: "Reject" };
 
 const capture = new Capture($("#check .capture"));
 const panel = $("#verdict");
@@ -66,7 +65,7 @@ onSubmit($("#check"), async (fields) => {
     el(
       "div",
       { class: `notice verdict ${result.decision}` },
-      el("h2", {}, HEADLINES[result.decision]),
+      el("h2", {}, words(result.decision)),
       el("p", {}, MEANINGS[result.decision]),
     ),
     el("ul", { class: "reasons" }, reasons(result.reasons ?? result.faults)),

@@ -85,16 +85,16 @@ async function show(check) {
   await viewer.load(check);
 }
 
-async function visit(check) {
+async function visit(check, focus = check ? "#case-title" : "#no-case") {
   const showing = show(check);
-  $(check ? "#case-title" : "#no-case").focus();
+  $(focus).focus();
   await showing;
 }
 
-async function step(by) {
+async function step(by, go = visit) {
   const index = queue.indexOf(chosen) + by;
   if (index === queue.length && queue.length < waiting) await fetchAfter(queue);
-  if (queue[index]) await visit(queue[index]);
+  if (queue[index]) await go(queue[index]);
 }
 
 /** Take a decided check off the list, and go on to the one after it. */
@@ -168,8 +168,7 @@ on("#view-review", "keydown", async (event) => {
     if (event.key === "Escape") form.elements.record.focus();
   } else if (ARROWS.has(event.key) && event.target.closest("#queue")) {
     event.preventDefault();
-    await step(ARROWS.get(event.key));
-    $("#queue [aria-current=true]").focus();
+    await step(ARROWS.get(event.key), (check) => visit(check, "#queue [aria-current=true]"));
   } else if (SHORTCUTS.has(event.key.toLowerCase())) {
     event.preventDefault();
     await SHORTCUTS.get(event.key.toLowerCase())();

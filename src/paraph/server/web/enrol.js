@@ -10,11 +10,11 @@ const ENOUGH = 5;
 const panel = $("#enrolled");
 const capture = new Capture($("#enrol .capture"), {
   many: true,
-  hint: (n) => (n < ENOUGH ? `${n} of the ${ENOUGH} signatures that work well.` : `${n} signatures.`),
+  hint: (n) => n > 0 && `${n} so far.${n < ENOUGH ? ` ${ENOUGH} or more work best.` : ""}`,
 });
 
 export function open() {
-  const advice = `${ENOUGH} or more signatures work well, best from different days.`;
+  const advice = `${ENOUGH} or more signatures work best, ideally from different days.`;
   fill(panel, el("p", { class: "empty" }, advice));
 }
 
@@ -38,12 +38,12 @@ function remark({ name, status }) {
 
 async function show(id, offered = []) {
   const person = await api.get(api.path`people/${id}`);
-  const remarks = offered.map(remark).filter(Boolean);
+  const found = el("li", {}, `Found ${count(offered.length, "signature")}.`);
   fill(
     panel,
     el("h2", {}, person.id),
     advice(person),
-    remarks.length > 0 && el("ul", {}, remarks),
+    offered.length > 0 && el("ul", {}, found, offered.map(remark)),
     el("ul", { class: "gallery" }, gallery(person, () => show(id))),
   );
   panel.focus();

@@ -55,8 +55,8 @@ function addEvents(events) {
     const cells = [
       when(event.time),
       words(event.action),
-      event.person,
       event.decision && badge(event.decision),
+      event.person,
       event.actor,
       event.note ?? event.reference,
     ];

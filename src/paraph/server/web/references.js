@@ -31,14 +31,14 @@ export function gallery(person, refresh) {
     );
 
     const held = reference.status === "held";
-    let label = el("span", { class: "muted small" }, reference.signed ?? words(reference.kind));
-    if (held) label = el("span", { class: "review" }, badge("held"));
-    if (reference.forgery) label = el("span", { class: "reject" }, badge("forgery"));
+    const label = el("span", { class: "muted small" }, reference.signed ?? words(reference.kind));
     return el(
       "li",
       {},
       picture(imageRoute(person.id, reference.id), words(name)),
-      el("div", { class: "row" }, label, may("admin") && [held && confirm, remove]),
+      held && el("span", { class: "review" }, badge("held")),
+      reference.forgery && el("span", { class: "reject" }, badge("forgery")),
+      el("div", { class: "row" }, may("admin") ? [held ? confirm : label, remove] : label),
     );
   });
 }

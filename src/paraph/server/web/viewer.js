@@ -6,7 +6,8 @@ import { imageRoute } from "./references.js";
 
 const ZOOMS = [1, 1.5, 2, 3, 4, 6];
 
-const panes = [$("#questioned"), $("#reference")];
+const viewports = [$("#questioned"), $("#reference")];
+const panes = viewports.map((viewport) => viewport.firstElementChild);
 const loading = turns();
 const drawing = turns();
 let shown = null;
@@ -120,19 +121,24 @@ export const stepZoom = (step) => setZoom(Math.min(Math.max(zoom + step, 0), ZOO
 
 function setZoom(level) {
   const ratio = ZOOMS[level] / ZOOMS[zoom];
-  const { scrollLeft, scrollTop, clientWidth, clientHeight } = panes[0];
+  const { scrollLeft, scrollTop, clientWidth, clientHeight } = viewports[0];
   zoom = level;
   $("#zoom").value = `${ZOOMS[zoom] * 100}%`;
   $("#case").style.setProperty("--zoom", ZOOMS[zoom]);
   // What was in the middle stays in the middle.
   const middle = (offset, size) => (offset + size / 2) * ratio - size / 2;
-  panes[0].scrollTo(middle(scrollLeft, clientWidth), middle(scrollTop, clientHeight));
+  viewports[0].scrollTo(middle(scrollLeft, clientWidth), middle(scrollTop, clientHeight));
 }
 
-for (const [pane, other] of [panes, panes.toReversed()]) {
-  const follow = () => pane.scrollTo(other.scrollLeft, other.scrollTop);
-  other.addEventListener("scroll", () => pane.firstChild?.complete && other.firstChild?.complete && follow());
-  pane.addEventListener("load", follow, { capture: true });
+let follower = null;
+for (const [moved, other] of [viewports, [...viewports].reverse()]) {
+  moved.addEventListener("scroll", () => {
+    // Following raises a scroll event too, which must not pull the leader back.
+    const echo = moved === follower;
+    const apart = other.scrollLeft !== moved.scrollLeft || other.scrollTop !== moved.scrollTop;
+    follower = apart && !echo ? other : null;
+    follower?.scrollTo(moved.scrollLeft, moved.scrollTop);
+  });
 }
 on("#overlay", "click", toggleOverlay);
 on("#zoom-in", "click", () => stepZoom(1));
