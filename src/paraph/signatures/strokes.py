@@ -30,6 +30,8 @@ CLOCK_RESTART = 0.1
 _UNITS = (1.0, 1e-3, 1e-6, 1e-9)
 _USUAL_STEP = 0.008
 _USUAL_DURATION = 3.0
+#: Seconds are rounded to this, so that the unit and origin of time leave no trace in them.
+_TICK = 1e-5
 
 
 class Strokes(NamedTuple):
@@ -46,12 +48,12 @@ class Strokes(NamedTuple):
 
 def tidy(trace: Trace) -> Strokes:
     """Keep what the writer meant. Raises `NoSignature` if the pen never moved."""
-    x, y, t, pressure, stroke = trace.x, trace.y, trace.t, trace.pressure, trace.stroke
+    x, y, t, pressure = trace.x, trace.y, trace.t, trace.pressure
     if not len(x):
         raise NoSignature("The drawing is empty.")
-    keep, first = _sift(x, y, stroke)
+    keep, first = _sift(x, y, trace.stroke, trace.marked)
     if not keep.all():
-        x, y, stroke, first = x[keep], y[keep], stroke[keep], first[keep]
+        x, y, first = x[keep], y[keep], first[keep]
         t = None if t is None else t[keep]
         pressure = None if pressure is None else pressure[keep]
     if not _travels(x, y, first):
@@ -59,7 +61,7 @@ def tidy(trace: Trace) -> Strokes:
     if t is not None:
         unit, step, long_step = _clock(t)
         t = _repair(t, unit, step)
-        if stroke[0] == stroke[-1]:
+        if not trace.marked:
             _mark_lifts(x, y, t, max(LIFT_TIME, 2.5 * long_step), first)
     return Strokes(x, y, t, pressure, first)
 
@@ -109,33 +111,36 @@ def _repair(t: Column, unit: float, step: float) -> Column:
             if i < n:
                 seconds[i] = seconds[start] + gap
                 latest, start = t[i], i
+    for i in range(n):
+        seconds[i] = math.floor(seconds[i] / _TICK + 0.5) * _TICK
     return seconds
 
 
 @njit(cache=True, nogil=True)
-def _sift(x: Column, y: Column, stroke: NDArray[np.int64]) -> tuple[Flags, Flags]:
+def _sift(x: Column, y: Column, stroke: NDArray[np.int64], marked: bool) -> tuple[Flags, Flags]:
     """Which points to keep, and which start a stroke."""
     n = len(x)
-    size = size_of(x, y)
-    # steps[i + 1] leads to point i, and is 0 beyond the ends.
+    far = LEAP_SIZE * size_of(x, y)
+    # steps[i + 1] is the ink that leads to point i: none at the start of a stroke, or past the end.
     steps = np.zeros(n + 3)
     for i in range(1, n):
-        steps[i + 1] = distance(x, y, i - 1, i)
+        steps[i + 1] = distance(x, y, i - 1, i) if stroke[i] == stroke[i - 1] else 0.0
     keep = np.zeros(n, np.bool_)
     first = np.zeros(n, np.bool_)
     previous = -1
     for i in range(n):
-        around = max(steps[i], steps[i + 3])
-        leap = max(LEAP_SIZE * size, LEAP_RATIO * around)
         # A palm that lands in mid-stroke sends one point far away and the next one back.
-        away = 0 < i < n - 1 and around > 0 and min(steps[i + 1], steps[i + 2]) > leap
+        around = max(steps[i], steps[i + 3])
+        leap = max(far, LEAP_RATIO * around)
+        away = around > 0 and min(steps[i + 1], steps[i + 2]) > leap
         if away and distance(x, y, i - 1, i + 1) < leap:
             continue
         keep[i] = True
         first[i] = previous < 0 or stroke[i] != stroke[previous]
-        if previous == i - 1:
+        # Any other leap starts a stroke. Where strokes are marked, it can only shed an end.
+        if previous == i - 1 and not (marked and steps[i] > 0 and steps[i + 2] > 0):
             beside = max(steps[i], steps[i + 2])
-            first[i] |= steps[i + 1] > max(LEAP_SIZE * size, LEAP_RATIO * beside)
+            first[i] |= beside > 0 and steps[i + 1] > max(far, LEAP_RATIO * beside)
         previous = i
     _drop_strays(x, y, keep, first)
     return keep, first

@@ -18,8 +18,8 @@ MAX_POINTS = 200_000
 _MAX_VALUE = 1e20
 
 _VERSION = 1
-#: Version, whether times follow, whether pressures follow, whether it is upright.
-_HEADER = struct.Struct("<B???")
+#: Version; whether times follow, and pressures; whether it is marked, and upright.
+_HEADER = struct.Struct("<B????")
 
 Column = NDArray[np.float64]
 
@@ -36,8 +36,9 @@ class Trace:
     - `stroke` changes wherever a new stroke starts.
     - `pen_down` is zero or false in the air, and overrides what `pressure` says of that.
 
-    Points in the air only part the strokes, and are not kept. In the attributes, `y` grows
-    downward, `stroke` counts from 0, and `upright` tells whether the direction of `y` was stated.
+    Points in the air only part the strokes, and are not kept. In the attributes, `y` grows downward
+    and `stroke` counts from 0. `marked` tells whether the strokes were stated, or are left to be
+    found from gaps, and `upright` whether the direction of `y` was.
     """
 
     kind: ClassVar[str] = "trace"
@@ -74,6 +75,7 @@ class Trace:
         sensed = force is not None and _varies(force[force != 0])
         self.pressure: Column | None = force if sensed else None
         self.stroke: NDArray[np.int64] = starts.cumsum(dtype=np.int64)
+        self.marked = stroke is not None or bool(starts.any())
         self.upright = y_up is not None
 
     def __len__(self) -> int:
@@ -96,7 +98,7 @@ class Trace:
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         try:
-            version, timed, pressed, upright = _HEADER.unpack_from(data)
+            version, timed, pressed, marked, upright = _HEADER.unpack_from(data)
             if version != _VERSION:
                 raise BadInput(f"The stored trace has format {version}: upgrade Paraph to read it.")
             width = 3 + timed + pressed
@@ -106,11 +108,19 @@ class Trace:
             raise BadInput("The stored trace is damaged.") from error
         t, pressure = rest[0] if timed else None, rest[-1] if pressed else None
         return cls(
-            x, y, t, pressure, stroke, pen_down=np.ones(len(x)), y_up=False if upright else None
+            x,
+            y,
+            t,
+            pressure,
+            stroke if marked else None,
+            pen_down=np.ones(len(x)),
+            y_up=False if upright else None,
         )
 
     def _header(self) -> bytes:
-        return _HEADER.pack(_VERSION, self.timed, self.pressure is not None, self.upright)
+        return _HEADER.pack(
+            _VERSION, self.timed, self.pressure is not None, self.marked, self.upright
+        )
 
     def _body(self) -> bytes:
         columns = (self.x, self.y, self.stroke, self.t, self.pressure)

@@ -8,7 +8,7 @@ from paraph.traces.features import MIRRORED, PRESSURE, ROWS, SPEED, STEPS
 from paraph.traces.warping import WIDTH, Frames, differences, frame_costs, warp
 
 #: Which way up two traces fit is settled on every so many frames.
-_GLANCE = 4
+_GLANCE = 8
 
 
 @njit(cache=True, nogil=True)

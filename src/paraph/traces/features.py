@@ -22,8 +22,9 @@ MIRRORED = (Y, PACE_Y, HEADING_Y, PUSH_Y, VY, AY, JERK_Y, TURN)
 #: Steps of a stored feature in one unit.
 STEPS = 24
 
-#: Frames either way over which QUICKNESS, acceleration for speed, is taken.
-_NEARBY = 7
+#: Frames either way over which a derivative is taken, and QUICKNESS: acceleration over speed.
+_REACH = 2
+_NEARBY = 14
 _USUAL_QUICKNESS = 20.0
 #: Radians a second of a brisk turn.
 _BRISK_TURN = 15.0
@@ -36,7 +37,7 @@ def derivative(values: Floats, step: float) -> Floats:
     rates = np.empty((rows, count), np.float32)
     for row in range(rows):
         for i in range(count):
-            before, after = max(i - 1, 0), min(i + 1, count - 1)
+            before, after = max(i - _REACH, 0), min(i + _REACH, count - 1)
             rates[row, i] = (values[row, after] - values[row, before]) / ((after - before) * step)
     return rates
 

@@ -14,7 +14,7 @@ from paraph.traces.motion import Motion
 TRAITS = ("duration", "strokes", "quickness")
 
 _HARMONICS = 4
-_LAGS = (1, 2, 3, 5, 8, 12)
+_LAGS = (2, 4, 6, 10, 16, 24)
 _WAVES = 7
 #: Features whose course over time is kept, and those whose course is kept but for its sign.
 _UPRIGHT = (features.X, features.HEADING_X, features.LOG_SPEED, features.AIR)
@@ -84,7 +84,7 @@ def _echoes(local: Floats) -> Floats:
             k += 1
     for row in _REVERSIBLE:
         for other in (features.Y, features.PUSH_Y, features.TURN):
-            out[k] = _mean_product(local[row, 2:], local[other])
+            out[k] = _mean_product(local[row, _LAGS[1] :], local[other])
             k += 1
     return out
 

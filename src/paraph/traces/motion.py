@@ -20,13 +20,15 @@ from paraph.signatures.strokes import (
 from paraph.signatures.trace import Column
 
 #: Frames a second. A very short or very long signature gets another rate, to fit these counts.
-RATE = 50
-MIN_FRAMES, MAX_FRAMES = 24, 256
+RATE = 100
+MIN_FRAMES, MAX_FRAMES = 48, 512
 #: Deviation of the Gaussian that smooths the movement, in seconds.
 SMOOTHING = 0.016
 #: Seconds allotted to each trip through the air, and the most to a rest on the paper.
 AIR_TIME = 0.06
 LONGEST_REST = 0.15
+#: A longer stay in the air says no more about the writer.
+LONGEST_LIFT = 0.6
 #: Strokes under this share of the size are dots. Devices differ too much in how they record them.
 DOT_SIZE = 0.01
 #: Less time on the paper is a tap, and less breadth for its length is a straight line.
@@ -35,7 +37,7 @@ THINNEST_SIGNATURE = 0.02
 
 #: The rows of `Motion.frames`. AIR is 1 in the air, and GAP grows with the time spent there.
 X, Y, AIR, GAP, PRESSURE, VX, VY = range(7)
-_STEPS_PER_FRAME = 4
+_STEPS_PER_FRAME = 2
 
 
 class Motion(NamedTuple):
@@ -100,7 +102,7 @@ def _knots(
                     clock += rest
                     on_paper += rest
                 elif previous >= 0:
-                    away = min(t[i] - t[previous], 1.0)
+                    away = min(t[i] - t[previous], LONGEST_LIFT)
                     clock += AIR_TIME
                     in_air += away
                     knots[kept, AIR] = 1
