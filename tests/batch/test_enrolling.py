@@ -1,11 +1,11 @@
 import shutil
 from datetime import date
 
-import numpy as np
 import pytest
 
 import paraph
 from paraph.batch import enroll_all
+from paraph.batch.rosters import open_roster
 from paraph.errors import BadInput
 
 
@@ -64,15 +64,18 @@ def test_someone_elses_signature_is_named_and_held(office, empty):
     assert held.name.endswith("alice-5.png")
 
 
-def test_a_table_of_measurements(office, empty):
-    rng = np.random.default_rng(0)
-    rows = [
-        f"{person},{','.join(map(str, centre + rng.normal(0, 0.1, 4)))}"
-        for person, centre in [("ann", rng.normal(size=4)), ("ben", rng.normal(size=4))]
-        for _ in range(4)
-    ]
-    summary = enroll_all(empty, office.table("person,slant,ratio,loops,ink", *rows))
-    assert (summary.people, summary.references, summary.errors) == (2, 8, {})
+def test_a_table_of_measurements_is_a_roster(office):
+    table = office.table(
+        "person,label,slant,ink", "ann,genuine,1,2", "ben,genuine,3,4", "ann,forged,5,6"
+    )
+    with open_roster(table) as (total, roster):
+        found = [
+            (person, each.forgery, sorted(each.source.values))
+            for person, specimens in roster
+            for each in specimens
+        ]
+    assert total == 2
+    assert found == [("ann", False, [1, 2]), ("ann", True, [5, 6]), ("ben", False, [3, 4])]
 
 
 @pytest.mark.parametrize(

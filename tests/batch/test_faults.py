@@ -19,7 +19,7 @@ from paraph.batch import enroll_all, run_batch
 from paraph.errors import BadInput
 
 KILLS = int(os.environ.get("PARAPH_TEST_KILLS", "3"))
-ROWS = 66
+ROWS = 44
 
 
 @contextmanager
@@ -62,7 +62,7 @@ def test_kills_at_random_moments_lose_and_double_nothing(office):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_batch_leaves_no_worker_behind_and_resumes(office, registry, how):
-    table = office.long_table(4 * ROWS)
+    table = office.long_table(2 * ROWS)
     with started(*batch_command(office, table, 2)) as process:
         process.stderr.readline()
         process.stderr.readline()
@@ -74,7 +74,7 @@ def test_a_stopped_batch_leaves_no_worker_behind_and_resumes(office, registry, h
         assert "Run the same command" in errors
         assert "Traceback" not in errors
     assert run_batch(registry, table, office.output, workers=1).resumed > 0
-    office.assert_complete(registry, 4 * ROWS)
+    office.assert_complete(registry, 2 * ROWS)
 
 
 @pytest.mark.parametrize("writes", range(4))

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
+import paraph
 from paraph.verification import Model
 
 ALICE = [f"a{act}.png" for act in range(5)]
@@ -190,9 +191,13 @@ def test_a_registry_switches_to_a_model_and_back(run, desk):
     (desk / "own.model").write_bytes(replace(shipped, card={"name": "own"}).to_bytes())
     own = run("model", "use", "own.model", "--json").json
     assert own["rebuilt"] == 2
+    assert run("model", "use", "own.model", "--db", "new.db", "--json").json == own | {"rebuilt": 0}
     assert run("verify", "alice", "good.png", "--json").json["model"] == own["model"] != shipped.id
     assert "name: own" in run("model", "show").out
-    assert run("model", "use", "shipped").status == 0
+    with paraph.Registry("registry.db") as registry:
+        registry.use_model(None)
+    assert run("model", "rebuild", "--json").json["rebuilt"] == 2
+    assert run("model", "use", "own.model").status == run("model", "use", "shipped").status == 0
     assert run("model", "show", "--json").json["shipped"]
 
 

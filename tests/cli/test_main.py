@@ -84,7 +84,7 @@ def test_no_failure_looks_like_a_reject(run, monkeypatch, error, cause):
 
 @pytest.mark.parametrize("line", READERS)
 @pytest.mark.parametrize("db", [[], ["--db", "typo.db"]])
-def test_only_enroll_and_import_create_a_registry(run, tmp_path, line, db):
+def test_commands_that_add_nothing_create_no_registry(run, tmp_path, line, db):
     assert run(*line.split(), *db).failed("typo.db" if db else "registry.db")
     assert list(tmp_path.iterdir()) == []
 

@@ -21,13 +21,13 @@ from stat import S_ISREG
 from typing import Any
 
 from paraph.batch.listing import Listing, open_listing
-from paraph.batch.pools import Pool, chunked, open_pool
 from paraph.batch.requests import Request, Requests
 from paraph.batch.ticket import Ticket, earlier_ticket, file_digest, is_taken
 from paraph.batch.workers import RegistryHandle, Work, patiently
 from paraph.batch.writing import Cell, refuse_clash, writer_for
 from paraph.errors import BadInput, Conflict, ParaphError
 from paraph.files import replacing
+from paraph.pools import Pool, chunked, open_pool
 from paraph.reading.tables import Row
 from paraph.registry import Assessment, Check, JointResult, Registry
 from paraph.verification import Policy
@@ -85,7 +85,8 @@ def run_batch(
     total, files = _survey(table, policy)
     write = writer_for(output, total)
     settings = {
-        "registry": registry.name,
+        # A file goes by its absolute path, and a URL by its name, which has no password.
+        "registry": registry.name if "://" in registry.location else registry.location,
         "table": file_digest(table),
         "files": files,
         "model": registry.verifier.model.id,

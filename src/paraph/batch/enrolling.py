@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from paraph.batch.listing import Document
-from paraph.batch.pools import chunked, open_pool
 from paraph.batch.rosters import Entry, Specimen, open_roster
 from paraph.batch.workers import RegistryHandle, Work, patiently
 from paraph.errors import ParaphError
 from paraph.intake import Intake, gather
+from paraph.pools import chunked, open_pool
 from paraph.registry import Draft, Enrolment, Registry
 
 _CHUNK_PEOPLE = 16
@@ -47,11 +47,14 @@ class Enrolled:
         """The summary as JSON values."""
         return asdict(self) | {"held": [each._asdict() for each in self.held]}
 
-    def _count(self, person: str, outcome: Enrolment | ParaphError) -> None:
+    def _count(self, person: str, outcome: Enrolment | Draft | ParaphError) -> None:
         if isinstance(outcome, ParaphError):
             self.errors[person] = str(outcome)
             return
         self.people += 1
+        if isinstance(outcome, Draft):  # it had nothing new, so it was not stored
+            self.duplicates += len(outcome.offered)
+            return
         self.references += len(outcome.offered) - len(outcome.duplicates)
         self.duplicates += len(outcome.duplicates)
         self.held += [Held(person, each.name, each.id) for each in outcome.held]
@@ -82,7 +85,7 @@ def enroll_all(
             progress(0, total)
         with closing(pool.run(Work(RegistryHandle(registry), _draft), chunks)) as done:
             for entries, found in done:
-                drafts = {row: each for row, each in found.items() if isinstance(each, Draft)}
+                drafts = {row: d for row, d in found.items() if isinstance(d, Draft) and d.adds}
                 outcomes = found | patiently(partial(batch.enroll, drafts))
                 for row, (person, _) in entries.items():
                     summary._count(person, outcomes[row])

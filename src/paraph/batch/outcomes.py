@@ -9,11 +9,11 @@ from itertools import chain
 from pathlib import Path
 
 from paraph.batch.listing import naming
-from paraph.batch.pools import chunked
 from paraph.batch.ticket import is_taken
 from paraph.batch.writing import JSON_LINES, Cell, refuse_clash, writer_for
 from paraph.errors import BadInput, Conflict, NotFound
 from paraph.files import replacing
+from paraph.pools import chunked
 from paraph.reading.cells import readings
 from paraph.reading.tables import open_table
 from paraph.registry import Check, Registry

@@ -48,7 +48,7 @@ def enroll(
         typer.Option(
             "--from",
             metavar="FOLDER|TABLE",
-            help="Enrol many: a folder with a folder for each person, or a table of person, file.",
+            help="Enrol many, from a folder for each person, or a table of files or measurements.",
         ),
     ] = None,
     workers: Workers = None,
@@ -102,7 +102,9 @@ def _say_enrolment(enrolment: "Enrolment") -> None:
 
 
 def _say_held(person: str, name: str, reference: str | None) -> None:
-    say(f"{name}: held unused, as it does not look like the other signatures of {person}.")
+    say(
+        f"{name or 'A row'}: held unused, as it does not look like the other signatures of {person}."
+    )
     say(f"  If it is theirs: paraph references confirm {shlex.quote(person)} {reference}")
 
 

@@ -1,6 +1,7 @@
 """`paraph model`: which model a registry uses."""
 
 import json
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,6 +12,7 @@ from paraph.cli.options import Db, Json, default_registry, open_registry
 from paraph.cli.output import count, say, say_json
 
 if TYPE_CHECKING:
+    from paraph.registry import Registry
     from paraph.verification import Model
 
 app = typer.Typer(name="model", help="Show a model's card, or switch a registry to another model.")
@@ -49,13 +51,26 @@ def use(
 ) -> None:
     """Switch the registry to a model, and rebuild everybody's template. Nobody enrols again."""
     chosen = _load(model)
-    with open_registry(db) as registry:
+    # A model may have to come first: the shipped one cannot enrol measurements.
+    with open_registry(db, create=model != SHIPPED) as registry:
         registry.use_model(None if model == SHIPPED else chosen)
-        rebuilt = registry.rebuild()
+        _rebuild(registry, as_json)
+
+
+@app.command()
+def rebuild(db: Db = None, as_json: Json = False) -> None:
+    """Rebuild now the templates that an upgrade or an interrupted switch left outdated."""
+    with open_registry(db) as registry:
+        _rebuild(registry, as_json)
+
+
+def _rebuild(registry: "Registry", as_json: bool) -> None:
+    rebuilt = registry.rebuild(workers=os.cpu_count() or 1)
+    model = registry.verifier.model.id
     if as_json:
-        say_json({"model": chosen.id, "rebuilt": rebuilt})
+        say_json({"model": model, "rebuilt": rebuilt})
     else:
-        say(f"The registry uses model {chosen.id}. Rebuilt {count(rebuilt, 'template')}.")
+        say(f"The registry uses model {model}. Rebuilt {count(rebuilt, 'template')}.")
 
 
 def _load(model: str) -> "Model":

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from paraph.batch.pools import chunked, open_pool
 from paraph.errors import BadInput
+from paraph.pools import chunked, open_pool
 
 
 def results(pool, work, items, size):
@@ -52,10 +52,23 @@ def test_a_job_that_kills_its_worker_fails_alone_and_workers_have_one_thread():
     assert found == [("1", "1", number) for number in range(9) if number != 4]
 
 
+def test_a_worker_that_grows_is_kept(recwarn):
+    def work(number):
+        import loky.process_executor as worker
+
+        worker._MEMORY_LEAK_CHECK_DELAY = 0
+        worker._get_memory_usage = lambda *_, **__: number * 10**9
+        return os.getpid()
+
+    with open_pool(None, 2, 9) as pool:
+        assert len(set(results(pool, work, range(20), 1))) <= 2
+    assert not recwarn
+
+
 def test_a_script_with_no_main_guard_runs_once(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "from paraph.batch.pools import open_pool\n"
+        "from paraph.pools import open_pool\n"
         "print('started', flush=True)\n"
         "with open_pool(None, 2, 1) as pool:\n"
         "    print(list(pool.run(abs, [(None, {1: -5})])))\n"
