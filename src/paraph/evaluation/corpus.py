@@ -53,7 +53,7 @@ def find_corpora(paths: Iterable[str | os.PathLike[str]]) -> list[Corpus]:
 
 def _names(places: list[Path]) -> dict[Path, str]:
     """Each place's own name, with as many of its parents' as it takes to tell them apart."""
-    names = {}
+    names: dict[Path, str] = {}
     for depth in range(max((len(place.parts) for place in places), default=0), 0, -1):
         tails = {place: "/".join(place.parts[-depth:]) for place in places}
         counts = Counter(tails.values())

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Scores = NDArray[np.float64]
+Scores = NDArray[np.floating]
 
 #: In Cllr, an infinite score counts as this one.
 _SURE = 6.0

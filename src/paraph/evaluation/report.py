@@ -81,8 +81,9 @@ def _mistake(verifier: Verifier, case: Case, truth: Truth, trial: Any) -> Mistak
     explanation = explain(verifier, verifier.enrol(offered).added, questioned)
     name = Path(questioned.name).name or f"number {index + 1}"
     sort = "Genuine" if truth == Truth.GENUINE else "Forgery"
+    outcome = OUTCOMES[trial["outcome"]]
     return Mistake(
-        f"{sort}: {name} of {case.writer.name}, score {trial['score']:.2f}, {OUTCOMES[trial['outcome']]}",
+        f"{sort}: {name} of {case.writer.name}, score {trial['score']:.2f}, {outcome}",
         inline(explanation.png()),
         {title: inline(png) for title, png in explanation.originals().items()},
     )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,10 +15,8 @@ from paraph.evaluation.identification import Gallery, SearchFigures, person_of
 from paraph.evaluation.inputs import Truth
 from paraph.evaluation.protocol import Alteration, Case, Protocol, plan
 from paraph.evaluation.trials import Record, examine
+from paraph.pools import Pool, open_pool
 from paraph.verification import Model, Verifier
-
-if TYPE_CHECKING:
-    from paraph.batch.pools import Pool
 
 Done = TypeVar("Done")
 Group = list[tuple[Case, Record]]
@@ -97,8 +95,6 @@ def evaluate(
 
     With `references_from`, each writer is enrolled from that corpus instead.
     """
-    from paraph.batch.pools import open_pool
-
     model, protocol = model or Model.shipped(), protocol or Protocol()
     Verifier(model).validate(protocol.policy)
     cases = plan(corpora, protocol, references_from)
@@ -139,7 +135,7 @@ def evaluate(
 
 
 def _spread(
-    pool: "Pool",
+    pool: Pool,
     work: Callable[[Case], Done],
     cases: list[Case],
     chunk: int,

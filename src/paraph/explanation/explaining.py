@@ -41,7 +41,7 @@ class Explanation:
         return canvas.png(self.image)
 
     def originals(self) -> dict[str, bytes]:
-        """The two signatures as they were given, as PNGs by their titles. Measurements have none."""
+        """The two signatures as given, as PNGs by their titles. Measurements have none."""
         both = {
             "Questioned": self.match.questioned,
             "Closest reference": self.match.reference.signature,

@@ -27,7 +27,8 @@ def scan_overlay(match: Match, bar: float) -> Image.Image:
     affine, size = fitted(np.zeros(2), np.array(both.questioned.shape[::-1], np.float64))
     points = np.concatenate([both.questioned_points, both.reference_points])
     questioned, reference = (
-        np.asarray(cv2.warpAffine(ink, affine, size)) for ink in (both.questioned, both.reference)
+        np.asarray(cv2.warpAffine(ink, affine, size), np.uint8)
+        for ink in (both.questioned, both.reference)
     )
     return layered(questioned, reference, placed(points[marked(match, bar)], affine))
 

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from paraph.kinds import Floats
 from paraph.reporting import COLOURS, figure, inline, render
-from paraph.verification import Decision, Result
+from paraph.verification import GUARDS, Decision, Result
 
 if TYPE_CHECKING:
     from paraph.explanation.explaining import Explanation
@@ -22,13 +22,16 @@ _MOST_ODDS = 1000
 
 
 def html(explanation: "Explanation", result: Result) -> str:
-    route = explanation.verifier.model.route(result.compared_as)
+    model = explanation.verifier.model
+    route, card = model.route(result.compared_as), model.card["routes"][result.compared_as]
     return render(
         "paraph.explanation",
         "check.html",
         title="Signature check",
         result=result,
         verdict=_VERDICTS[result.decision],
+        guarded=any(reason.code in GUARDS for reason in result.reasons),
+        stand_ins=card["imitations"] == "lookalikes",
         odds=_odds(result.score),
         scale=inline(_scale(result, route.genuine, route.forged)),
         genuine_below=_in_hundred(float(np.mean(route.genuine <= result.score))),

@@ -1,6 +1,7 @@
 """Describing and comparing rows of measurements."""
 
 import json
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -77,7 +78,7 @@ def scale(
 
 
 def _size(vector: Floats) -> float:
-    return float(vector @ vector / len(vector)) ** 0.5
+    return math.sqrt(vector @ vector / len(vector))
 
 
 def _unit(vector: Floats) -> Floats:

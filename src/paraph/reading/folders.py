@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from paraph.errors import BadInput
+
 GENUINE = ("genuine",)
 FORGED = ("forged", "forgery", "forgeries")
 
@@ -34,6 +36,19 @@ def person_files(folder: Path) -> tuple[list[Path], list[Path]] | None:
         return None
     own = files_in(genuine or [folder])
     return (own, files_in(forged)) if own else None
+
+
+def folder_files(folder: Path) -> tuple[list[Path], list[Path]]:
+    """As `person_files`, for a folder that must be one person's."""
+    try:
+        files = person_files(folder)
+    except OSError as error:
+        raise BadInput(f"Cannot read {folder}: {error.strerror}.") from error
+    if files is None:
+        raise BadInput(
+            f"{folder} must hold one person's files, or genuine/, and no other folder but forged/."
+        )
+    return files
 
 
 def _padded(name: str) -> str:
