@@ -28,10 +28,9 @@ def corpus(tmp_path_factory):
 
 def test_a_claim_needs_a_clear_difference_from_every_rival():
     low, high, noisy = np.array([1, 2, 3.0]), np.array([2, 3, 4.1]), np.array([0, 9, 2.0])
-    assert below("", "", low, high).held
-    assert not any(
-        below("", "", *figures).held for figures in [(high, low), (low, low), (low, high, noisy)]
-    )
+    assert below("", "Epochs", {"a": low, "b": high})[1:] == (True, "Epochs: 2.0 (a), 3.0 (b)")
+    for figures in [(high, low), (low, low), (low, high, noisy)]:
+        assert not below("", "", dict(enumerate(figures))).held
 
 
 def test_synthetic_training_sets_are_the_thesis_s_and_hold_the_rest_out():

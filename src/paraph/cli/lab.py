@@ -33,7 +33,8 @@ def perceptron(
         ),
     ] = "or",
     target: Annotated[
-        str | None, typer.Option(help="The table's column of classes. By default, the last.")
+        str | None,
+        typer.Option(help="The column of classes. By default, the one of words, or the last."),
     ] = None,
     weights: Annotated[
         str | None, typer.Option(metavar="W0,W1,...", help="Starting weights, the bias's first.")

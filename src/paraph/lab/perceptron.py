@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -72,29 +72,34 @@ def gate(name: str) -> Problem | None:
 
 
 def read_problem(path: str | os.PathLike[str], target: str | None = None) -> Problem:
-    """A table with a header, columns of numbers, and two classes in `target` or the last column."""
+    """A table of numbers, with two classes in `target`, or the column of words, or the last."""
     try:
         with open_table(path) as table:
             if all(readings(cell) for cell in table.header[:-1]):
                 raise BadInput("The first row must name the columns.")
-            last = len(table.header) - 1 if target is None else table.column(target)
+            most = MAX_CELLS // len(table.header)
+            rows = list(islice(table, most + 1))
+            if len(rows) > most:
+                raise TooLarge(f"The table has more than {MAX_CELLS:,} cells.")
+            named = [at for at, key in enumerate(table.keys) if key]
+            if not rows or len(named) < 2:
+                raise BadInput("The table needs rows, with inputs and a class in each.")
+            words = [at for at in named if _two_words({row.cells[at].casefold() for row in rows})]
+            last = (words or named)[-1] if target is None else table.column(target)
             if last is None:
                 raise BadInput(f"No column is named {quoted(target or '')}.")
-            columns = [at for at, key in enumerate(table.keys) if key and at != last]
-            rows = []
-            for row in table:
-                rows.append(row)
-                if len(rows) * len(table.header) > MAX_CELLS:
-                    raise TooLarge(f"The table has more than {MAX_CELLS:,} cells.")
-                if not row.cells[last]:
-                    raise BadInput(f"Line {row.line} has no {quoted(table.header[last])}.")
-            if not (rows and columns):
-                raise BadInput("The table needs rows, with inputs and a class in each.")
+            if blank := next((row for row in rows if not row.cells[last]), None):
+                raise BadInput(f"Line {blank.line} has no {quoted(table.header[last])}.")
+            columns = [at for at in named if at != last]
             x = table.parse(rows, columns)
         y, classes = _two_classes([row.cells[last] for row in rows], table.header[last])
     except BadInput as error:
         raise type(error)(f"{path}: {error}") from error
     return Problem(os.fspath(path), [table.header[at] for at in columns], x, y, classes)
+
+
+def _two_words(cells: set[str]) -> bool:
+    return len(cells) == 2 and all(cell.isalpha() for cell in cells)
 
 
 def _two_classes(cells: list[str], column: str) -> tuple[Array, tuple[str, str]]:

@@ -56,12 +56,13 @@ def brief(value: float) -> str:
     return f"{value:.0f}" if abs(value) >= 100 or value == 0 else f"{value:.1f}"
 
 
-def below(statement: str, unit: str, lower: Array, *higher: Array) -> Claim:
-    """The claim that, seed for seed, one figure is below each of the others."""
+def below(statement: str, unit: str, figures: dict[str, Array]) -> Claim:
+    """The claim that, seed for seed, the first of these figures is below each of the others."""
+    lower, *higher = figures.values()
     gaps = [other - lower for other in higher]
     held = all(gap.mean() > 2 * gap.std(ddof=1) / np.sqrt(len(gap)) for gap in gaps)
-    others = " and ".join(brief(other.mean()) for other in higher)
-    return Claim(statement, held, f"{unit}: {brief(lower.mean())} against {others}")
+    shown = ", ".join(f"{brief(values.mean())} ({name})" for name, values in figures.items())
+    return Claim(statement, held, f"{unit}: {shown}")
 
 
 def by_seed(runs: list[dict[str, float]]) -> dict[str, Array]:

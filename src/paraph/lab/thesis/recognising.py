@@ -12,7 +12,8 @@ _WAYS: dict[str, type[NetworkPerPerson | SharedNetwork]] = {
     "shared": SharedNetwork,
     "identity code": IdentityCode,
 }
-_TAUGHT = 5
+#: With more signatures to train on, all three ways make too few mistakes to be told apart.
+_TAUGHT = 2
 
 
 def ways(sample: Sample, seeds: int) -> Finding:
@@ -20,12 +21,10 @@ def ways(sample: Sample, seeds: int) -> Finding:
     runs = {
         count: by_seed([_run(sample, count, seed) for seed in range(seeds)]) for count in counts
     }
-    few, most = runs[counts[0]], runs[counts[-1]]
+    shared = {f"{count} people": runs[count]["shared"] for count in (counts[0], counts[-1])}
     claims = [
-        below("A network per person is most accurate", f"Wrong of {counts[-1]}, %", *most.values()),
-        below(
-            "A shared network worsens with more people", "Wrong, %", few["shared"], most["shared"]
-        ),
+        below("A network per person is most accurate", "Wrong, %", runs[counts[-1]]),
+        below("A shared network worsens with more people", "Wrong, %", shared),
     ]
     lines = {
         way: ([float(count) for count in counts], [float(run[way].mean()) for run in runs.values()])

@@ -92,8 +92,9 @@ def run(
 def _plot(chart: Chart) -> "Figure":
     picture = figure(7.5, 3.4)
     axes = picture.subplots()
-    for colour, (name, (across, up)) in zip(COLOURS, chart.lines.items(), strict=False):
-        axes.plot(across, up, "-" if chart.logarithmic else "o-", color=colour, label=name)
+    for index, (name, (across, up)) in enumerate(chart.lines.items()):
+        style = ("-", "--")[index % 2] + "o" * (not chart.logarithmic)  # lines may coincide
+        axes.plot(across, up, style, color=COLOURS[index], label=name)
     if chart.logarithmic:
         axes.set(xscale="log", yscale="log")
         axes.axhline(TARGET_ERROR, color=COLOURS[-1], linestyle=":", label="target")

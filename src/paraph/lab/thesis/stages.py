@@ -29,40 +29,28 @@ def stages(sample: Sample, seeds: int, model: Model) -> Finding:
         count: by_seed([_error_rates(scores[count, seed]) for seed in range(seeds)])
         for count in counts
     }
-    one, five = runs[1], runs[5]
-    unit = "EER with 5 references, %"
+    five, unit = runs[5], "EER with 5 references, %"
+    kinds = {kind: five[f"Both, {kind}"] for kind in ("random", "skilled")}
+    depths = {"both stages": five["Both, skilled"], "stage 1": five["Stage 1, skilled"]}
+    ends = {f"{count} enrolled": runs[count]["Both, skilled"] for count in (counts[-1], 1)}
     claims = [
-        below(
-            "Random forgeries are much easier than skilled ones",
-            unit,
-            five["Both, random"],
-            five["Both, skilled"],
-        ),
-        below(
-            "A second stage helps against skilled forgeries",
-            unit,
-            five["Both, skilled"],
-            five["Stage 1, skilled"],
-        ),
+        below("Random forgeries are easier than skilled ones", unit, kinds),
+        below("A second stage helps against skilled forgeries", unit, depths),
         _speed(sample, model),
-        below(
-            "More references help",
-            f"EER skilled with {counts[-1]} and with 1, %",
-            runs[counts[-1]]["Both, skilled"],
-            one["Both, skilled"],
-        ),
+        below("More references help", "EER skilled, %", ends),
     ]
     lines = {
         name: (
             [float(count) for count in counts],
             [float(run[name].mean()) for run in runs.values()],
         )
-        for name in one
+        for name in five
     }
     return Finding(
         "Two stages, and the number of references",
         "The product enrols each writer from genuine signatures alone. The figures are EERs in %, "
-        "of the screen's output (stage 1) and of the final score (both stages).",
+        "of the screen's output (stage 1) and of the final score (both stages). "
+        "Times leave out describing the signature.",
         {f"{count} enrolled": run for count, run in runs.items()},
         claims,
         Chart("references", "EER, %", lines),
@@ -130,7 +118,5 @@ def _speed(sample: Sample, model: Model) -> Claim:
             (_milliseconds(partial(_screen, model, template, probe)), whole - describing)
         )
     first, second = np.median(timings, axis=0).tolist()
-    evidence = (
-        f"Milliseconds once described: {first:.2f} against {second:.2f}; very fast is a tenth"
-    )
+    evidence = f"Milliseconds: {first:.2f} (stage 1), {second:.2f} (both); very fast is a tenth"
     return Claim("Stage 1 is very fast", first < second / 10, evidence)
