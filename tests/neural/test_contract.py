@@ -221,3 +221,11 @@ def test_loading_and_predicting_import_nothing_heavy():
         "print(*{'numba', 'sklearn', 'torch'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+def test_a_new_process_loads_a_kind_that_it_has_not_imported(tmp_path):
+    ready("hopfield")[0].save(tmp_path / "net")
+    script = "import sys; from paraph.neural import load; print(load(sys.argv[1]).patterns)"
+    assert (
+        subprocess.check_output([sys.executable, "-c", script, tmp_path / "net"]).strip() == b"12"
+    )

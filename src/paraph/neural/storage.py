@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from paraph import neural
 from paraph.neural.checks import Array
 from paraph.neural.errors import NetworkError
 
@@ -59,6 +60,9 @@ class Stored(ABC):
         marker = next((name for name in arrays if name.startswith("paraph.neural.")), None)
         if marker is None:
             raise NetworkError("This is not a saved network.")
+        if marker not in _KINDS:  # a kind enters the table when its module is imported
+            for name in neural.__all__:
+                getattr(neural, name)
         try:
             version, kind = arrays[marker].item(), _KINDS.get(marker)
             if version != VERSION or kind is None:
