@@ -47,13 +47,11 @@ async def one_round(client: httpx.AsyncClient, turn: int, scale: int) -> dict[st
     own = [png(seed, act, scale) for act in range(6)]
     person, genuine = {"person": ids["person"]}, {"signature": own.pop()}
     stranger = png(2 * seed, 0, scale)
-    enrol = "POST /v1/people/{person}/references"
-    ids["id"] = (await call(enrol, files=[("signatures", each) for each in own]))["offered"][0][
-        "id"
-    ]
-    enrolling = seconds[enrol]
-    held = (await call(enrol, files={"signatures": stranger}))["offered"][0]["id"]
-    seconds[enrol] = enrolling
+    await call("POST /v1/people/{person}/references", files=[("signatures", each) for each in own])
+    odd = await client.post(
+        f"/v1/people/{ids['person']}/references", files={"signatures": stranger}
+    )
+    ids["id"] = odd.json()["offered"][0]["id"]
 
     await call("POST /v1/verify", data=person, files=genuine)
     joint = {"people": [ids["person"], "person-0"], "required": 1}
@@ -78,7 +76,6 @@ async def one_round(client: httpx.AsyncClient, turn: int, scale: int) -> dict[st
     await call("POST /v1/checks/{check}/review", json={"decision": "accept"})
     await call("POST /v1/checks/{check}/promote")
 
-    ids["id"] = held
     await call("POST /v1/people/{person}/references/{id}/confirm")
     await call("DELETE /v1/people/{person}/references/{id}")
     await call("DELETE /v1/people/{person}")

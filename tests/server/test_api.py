@@ -8,6 +8,7 @@ from urllib.parse import quote
 import pytest
 from PIL import Image
 
+from paraph.registry import Unavailable
 from paraph.signatures import Measurements
 from paraph.synthetic import Signer
 from paraph.verification import compare
@@ -231,3 +232,15 @@ def test_the_queue_is_filtered_and_paged(site, samples, blank):
     assert 'paraph_requests_total{route="verify",status="200"} 3.0' in metrics
     assert 'paraph_decisions_total{decision="reject"} 1.0' in metrics
     assert "paraph_reviews_waiting 3.0" in metrics
+
+
+def test_expired_images_are_purged_without_being_asked(start, monkeypatch):
+    monkeypatch.setattr("paraph.server.service.UPKEEP_SECONDS", 0.05)
+    site, calls = start(), []
+
+    def purge():
+        calls.append("purge")
+        raise Unavailable("One failure must not end the upkeep.")
+
+    monkeypatch.setattr(site.registry.reviews, "purge", purge)
+    site.wait_for(lambda: len(calls) >= 2)

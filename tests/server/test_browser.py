@@ -55,18 +55,25 @@ def sign_in(browser, site):
     assert errors == []
 
 
-def draw(page, canvas, strokes, every=6):
-    """Sign with the mouse. Returns how many positions it visited."""
+def draw(page, canvas, strokes, every=6, pointer="mouse"):
+    """Sign with a mouse or a pen. Returns how many positions it visited."""
     canvas.scroll_into_view_if_needed()
     frame = canvas.bounding_box()
+    device = page.context.new_cdp_session(page)
+
+    def send(action, point, force):
+        event = {"type": f"mouse{action}", "pointerType": pointer, "button": "left"}
+        place = {"x": frame["x"] + point["x"], "y": frame["y"] + point["y"]}
+        held = {"buttons": int(force > 0), "force": force if pointer == "pen" else 0}
+        device.send("Input.dispatchMouseEvent", event | place | held)
+
     visited = 0
     for stroke in strokes:
-        for index, point in enumerate(stroke["points"][::every]):
-            page.mouse.move(frame["x"] + point["x"], frame["y"] + point["y"])
-            visited += 1
-            if index == 0:
-                page.mouse.down()
-        page.mouse.up()
+        points = stroke["points"][::every]
+        for index, point in enumerate(points):
+            send("Moved" if index else "Pressed", point, 0.2 + index % 7 / 10)
+        send("Released", points[-1], 0)
+        visited += len(points)
     return visited
 
 
@@ -128,13 +135,14 @@ def test_enrol_by_drawing(site, sign_in, samples):
     view.get_by_role("button", name="Enrol").click()
     expect(page.get_by_role("alert")).to_contain_text("sign in the box")
 
-    visited = draw(page, view.locator("canvas"), samples.pad(0))
+    visited = draw(page, view.locator("canvas"), samples.pad(0), pointer="pen")
     view.get_by_role("button", name="Add this signature").click()
     expect(view.get_by_text("1 so far")).to_be_visible()
     view.get_by_role("button", name="Enrol").click()
     shows(view.get_by_alt_text("Reference 1"))
     (reference,) = site.registry.references("bob")
     assert reference.signature.timed
+    assert reference.signature.pressure.max() == pytest.approx(0.8, abs=0.01)
     assert len(reference.signature) == pytest.approx(visited, rel=0.05)
 
 

@@ -62,7 +62,7 @@ def test_keys_are_created_listed_and_revoked(location, capsys):
 
 
 def test_the_first_key_goes_in_a_private_file_once(location, served, capsys):
-    assert main(["serve"]) == 0
+    assert main(["keys", "create", "till"]) == main(["serve"]) == 0
     file = Path(f"{location}.admin-key")
     secret = file.read_text().strip()
     assert role_of(location, secret) == "admin"

@@ -72,7 +72,8 @@ def serve(
         with open_registry(db, create=True) as registry:
             if spot_checks is not None or keep_days is not None:
                 registry.reviews.configure(spot_share=spot_checks, keep_days=keep_days)
-            if not admin_key and not registry.keys.all():
+            known = any("admin" in (key.name, key.role) for key in registry.keys.all())
+            if not (admin_key or known):
                 _hand_over_first_key(registry)
             note(f"Serving {registry.name} at {listener.url}")
             listener.serve(registry, settings)

@@ -1,6 +1,6 @@
 """A request as routes see it: who makes it, what they may do, and where its work runs."""
 
-import hashlib
+import hmac
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -75,7 +75,9 @@ class Call:
             raise Refusal(422, "bad_request", detail)
         # The form, not the body: a retry has a new multipart boundary.
         content = [self.request.method, self.request.scope["path"], form and form.model_dump_json()]
-        digest = hashlib.sha256(json.dumps(content).encode()).hexdigest()
+        # Keyed, so that the stored digest cannot confirm a guess at an erased person's id.
+        secret = self.request.headers["authorization"].split()[-1]
+        digest = hmac.digest(secret.encode(), json.dumps(content).encode(), "sha256").hex()
         return Acting(actor=name, once=Once(json.dumps([name, key]), digest))
 
     async def look(self, job: Callable[[], T]) -> T:
@@ -84,7 +86,7 @@ class Call:
 
     async def work(self, job: Callable[[], T], form: Form | None = None) -> T:
         """Run a job on signatures. Long documents queue apart, so they hold up no other check."""
-        slow = form is not None and any(upload.slow for upload in form.uploads())
+        slow = form is not None and form.slow()
         return await (self.service.documents if slow else self.service.signatures).run(job)
 
 

@@ -3,9 +3,9 @@
 import hashlib
 import io
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -25,6 +25,7 @@ from paraph.signatures import Measurements
 
 MAX_FILES = 100
 
+_FEW_FILES = 12
 _DOCUMENT_STARTS = (
     b"II*\0",
     b"MM\0*",
@@ -118,11 +119,11 @@ class Form(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    def uploads(self) -> Iterator[Upload]:
-        for _, value in self:
-            for each in value if isinstance(value, list) else [value]:
-                if isinstance(each, Upload):
-                    yield each
+    def slow(self) -> bool:
+        """Whether its signatures may take much longer than a plain check."""
+        values = (value if isinstance(value, list) else [value] for _, value in self)
+        uploads = [each for each in chain.from_iterable(values) if isinstance(each, Upload)]
+        return len(uploads) > _FEW_FILES or any(upload.slow for upload in uploads)
 
 
 def sources(uploads: list[Upload]) -> list[Source]:

@@ -76,6 +76,7 @@ class Listener:
             access_log=False,
             proxy_headers=False,
             server_header=False,
+            http="h11",  # it bounds the size of headers, which arrive before any key is checked
             ws="none",
             timeout_keep_alive=75,  # longer than the usual proxy's, so the proxy closes first
             timeout_graceful_shutdown=10,

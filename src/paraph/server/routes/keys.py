@@ -1,5 +1,7 @@
 """API keys."""
 
+from fastapi import Response
+
 from paraph.server import answers, forms
 from paraph.server.bodies import described
 from paraph.server.calls import Admin, AnyKey, Segment, section
@@ -29,7 +31,7 @@ async def create_key(call: Admin) -> answers.NewKey:
     return answers.NewKey(name=form.name, role=form.role, key=secret)
 
 
-@router.delete("/keys/{name}", status_code=204)
+@router.delete("/keys/{name}", status_code=204, response_class=Response)
 async def revoke_key(call: Admin, name: Segment) -> None:
     """Revoke a key, with effect from the next request. Role: admin."""
     await call.look(lambda: call.registry.keys.revoke(name, actor=call.caller.name))

@@ -38,7 +38,7 @@ async def show_person(call: Reviewer, person: Segment) -> answers.Person:
     return answers.Person.model_validate(await call.look(lambda: call.registry.show(person)))
 
 
-@router.delete(PERSON, status_code=204, openapi_extra=REPEATABLE)
+@router.delete(PERSON, status_code=204, response_class=Response, openapi_extra=REPEATABLE)
 async def erase(call: Admin, person: Segment) -> None:
     """Erase a person with their references, questioned images and notes. Role: admin."""
     await call.look(lambda: call.registry.erase(person, **call.acting()))
@@ -72,13 +72,15 @@ async def show_reference(call: Reviewer, person: Segment, reference_id: Segment)
     return Png(png)
 
 
-@router.post(REFERENCE + "/confirm", status_code=204, openapi_extra=REPEATABLE)
+@router.post(
+    REFERENCE + "/confirm", status_code=204, response_class=Response, openapi_extra=REPEATABLE
+)
 async def confirm_reference(call: Admin, person: Segment, reference_id: Segment) -> None:
     """Confirm that a held reference is this person's other style. Role: admin."""
     await call.work(lambda: call.registry.confirm_reference(person, reference_id, **call.acting()))
 
 
-@router.delete(REFERENCE, status_code=204, openapi_extra=REPEATABLE)
+@router.delete(REFERENCE, status_code=204, response_class=Response, openapi_extra=REPEATABLE)
 async def remove_reference(call: Admin, person: Segment, reference_id: Segment) -> None:
     """Remove one reference. The last usable one cannot be removed. Role: admin."""
     await call.work(lambda: call.registry.remove_reference(person, reference_id, **call.acting()))
