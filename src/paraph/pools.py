@@ -1,5 +1,6 @@
 """Spreading work over any `concurrent.futures` executor, in order and in constant memory."""
 
+import gc
 import os
 import signal
 import threading
@@ -171,6 +172,7 @@ def _start_worker(parent: int) -> None:
             time.sleep(0.1)
         os._exit(1)
 
+    gc.set_threshold(200_000)  # the libraries load sooner
     if os.name == "posix":
         threading.Thread(target=die_with_parent, daemon=True).start()
 

@@ -57,6 +57,11 @@ def test_a_table_may_scatter_a_persons_rows_and_give_dates_and_labels(office, em
     assert "no person" in summary.errors["(line 5)"]
 
 
+def test_an_empty_cell_under_genuine_is_not_taken_for_yes(office, empty):
+    table = office.table("person,file,genuine", "bob,in/bob-5.png,yes", "bob,in/bob-6.png,")
+    assert "Line 3" in enroll_all(empty, table).errors["bob"]
+
+
 def test_someone_elses_signature_is_named_and_held(office, empty):
     shutil.copy(office.folder / "in/alice-5.png", office.folder / "people/bob")
     (held,) = enroll_all(empty, office.folder / "people").held

@@ -43,7 +43,7 @@ def test_verify_and_compare_agree_and_exit_by_decision(run, desk, file, decision
         ("verify alice lost.png", "lost.png"),
         ("verify alice blank.png", "blank.png"),
         ("verify alice good.png --max-false-accept 1e-9", "calibration samples"),
-        ("verify alice good.png --max-false-accept nan", "max_false_accept"),
+        ("verify alice good.png --max-false-accept 100%", "max_false_accept"),
         ("verify alice good.png --report good.png", "input"),
         ("verify alice good.png --report registry.db", "input"),
         ("verify alice good.png --report lost/why.html", "Cannot write"),
@@ -155,6 +155,7 @@ def test_the_default_registry_and_a_folder_of_files(run, desk, monkeypatch):
     assert "2 references and 1 known forgery" in out
     assert run("people", "--json").json == ["ann"]
     assert run("people", "--db", "data/paraph/registry.db").out == "ann\n"
+    assert run("--db", "registry.db", "show", "--", "bob").status == 0
 
 
 def test_any_text_is_an_id_and_stays_text(run, desk):

@@ -51,6 +51,8 @@ def test_help_and_version(run, arguments):
     [
         ("enrol alice a.png", "Did you mean 'enroll'"),
         ("verify", "paraph verify --help"),
+        ("verify alice", "a person and then a file"),
+        ("verify alice a.png --max-false-accept low", "not a rate"),
         ("people --colour", "--colour"),
         ("verify alice a.png --page 0", "--page"),
         ("verify alice a.png --box 1,2,3", "four numbers"),

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paraph.errors import BadInput
-from paraph.reading.places import SIDES, parse_box, whole_number
+from paraph.reading.places import SIDE_NAMES, SIDES, parse_box, whole_number
 from paraph.reading.tables import NotATable, Row, Table, open_table
 
 _PERSON = ("person", "person id")
@@ -63,7 +63,7 @@ class Listing:
         box = cell(row, self._box)
         sides = [cell(row, column) for column in self._sides]
         if not box and None not in self._sides and any(sides):
-            place: tuple[int, ...] | None = tuple(map(whole_number, sides, SIDES))
+            place: tuple[int, ...] | None = tuple(map(whole_number, sides, SIDE_NAMES))
         else:
             place = parse_box(box) if box else None
         return Document(self.path(row), whole_number(page, "page") if page else None, place)

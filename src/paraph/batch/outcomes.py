@@ -15,7 +15,7 @@ from paraph.errors import BadInput, Conflict, NotFound
 from paraph.files import replacing
 from paraph.pools import chunked
 from paraph.reading.cells import readings
-from paraph.reading.tables import open_table
+from paraph.reading.tables import NotATable, open_table
 from paraph.registry import Check, Registry
 from paraph.signatures.measurements import column_key
 
@@ -83,7 +83,10 @@ def _open_results(path: Path) -> Iterator[tuple[Sequence[str], Iterator[list[Cel
                 lines = _json_lines(path)
                 header = [str(name) for name in next(lines)]
             else:
-                table = stack.enter_context(open_table(path, lambda keys: "check id" in keys))
+                try:
+                    table = stack.enter_context(open_table(path, lambda keys: "check id" in keys))
+                except NotATable as error:
+                    raise BadInput(f"{error} A batch's results have check_id.") from error
                 score = table.column("score")
                 header, lines = table.header, (_scored(row.cells, score) for row in table)
         yield header, lines

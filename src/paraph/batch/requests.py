@@ -4,9 +4,7 @@ import re
 from typing import NamedTuple
 
 from paraph.batch.listing import Document, Listing, cell
-from paraph.errors import BadInput
-from paraph.reading.cells import quoted, readings
-from paraph.reading.places import whole_number
+from paraph.reading.places import parse_rate, whole_number
 from paraph.reading.tables import Row
 from paraph.verification import Policy
 
@@ -46,12 +44,5 @@ class Requests:
             required = counts.get(how_many.lower()) or whole_number(how_many, "number required")
         policy = self._policy
         if rate := cell(row, self._rate):
-            policy = Policy(_parse_rate(rate), policy.max_false_reject)
+            policy = Policy(parse_rate(rate), policy.max_false_reject)
         return Request(people, required, document, cell(row, self._reference) or None, policy)
-
-
-def _parse_rate(text: str) -> float:
-    """Read 0.005, 0,005 or 0.5%. A rate is small, so a mark in it is always the decimal mark."""
-    if not (values := readings(text.removesuffix("%"))):
-        raise BadInput(f"max_false_accept must be a rate such as 0.005, not {quoted(text)}.")
-    return min(values.values()) / (100 if text.endswith("%") else 1)

@@ -104,6 +104,7 @@ def _person(listing: Listing, row: Row) -> str:
 
 def _row_specimens(listing: Listing, rows: list[Row]) -> list[Specimen] | BadInput:
     label, signed = listing.column(*LABEL), listing.column("signed", "signed on", "signing date")
+    heading = "" if label is None else column_key(listing.header[label])
     specimens = []
     for row in rows:
         try:
@@ -112,9 +113,10 @@ def _row_specimens(listing: Listing, rows: list[Row]) -> list[Specimen] | BadInp
             specimen = Specimen(listing.document(row), signed=parse_date(day) if day else None)
         except BadInput as error:
             return BadInput(f"Line {row.line}: {error}")
-        if label is not None and row.cells[label]:
+        # An empty label means genuine, unless it is the column for genuine that is left empty.
+        if label is not None and (row.cells[label] or "genuine" in heading):
             try:
-                forgery = is_forged(row, label, column_key(listing.header[label]))
+                forgery = is_forged(row, label, heading)
             except BadInput as error:
                 return error
             specimen = specimen._replace(forgery=forgery)

@@ -1,5 +1,7 @@
 """The `paraph` command: mounts the commands, and turns every failure into one line and status 2."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -44,8 +46,14 @@ _HOMES = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line and return its exit status. Status 1 means "reject" and nothing else."""
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # The process is ours. Collecting garbage while the libraries load, and again on exit,
+        # finds next to none and takes a third of a cold check.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     try:
-        status = _run(list(sys.argv[1:] if arguments is None else arguments))
+        status = _run(list(arguments))
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:
@@ -64,6 +72,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(arguments: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if arguments[:1] == ["--db"] and len(arguments) > 2:  # it belongs to each command
+        arguments = _inserted(arguments[2:], arguments[:2])
     command = typer.main.get_command(_app(arguments[0] if arguments else ""))
     try:
         with command.make_context("paraph", arguments or ["--help"]) as context:
@@ -71,6 +81,11 @@ def _run(arguments: list[str]) -> int:
     except typer.Exit as stop:
         return stop.exit_code
     return 0
+
+
+def _inserted(arguments: list[str], option: list[str]) -> list[str]:
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    return [*arguments[:end], *option, *arguments[end:]]
 
 
 def _app(name: str) -> typer.Typer:

@@ -45,11 +45,13 @@ _SHOWN_CANDIDATES = 5
 
 @app.command()
 def verify(
-    people: Annotated[
+    names: Annotated[
         list[str],
-        typer.Argument(metavar="PERSON...", help="Who should have signed: one person or several."),
+        typer.Argument(
+            metavar="PERSON... FILE",
+            help="Who should have signed (one person or several), and then the file to check.",
+        ),
     ],
-    file: Questioned,
     required: Annotated[
         int | None,
         typer.Option(min=1, help="How many of several people must have signed. By default, all."),
@@ -75,6 +77,9 @@ def verify(
     """Check a signature against an enrolled person's references."""
     from paraph.reading.places import parse_box
 
+    people, file = names[:-1], Path(names[-1])
+    if not people:
+        raise BadInput("Name a person and then a file: paraph verify alice cheque.jpg")
     boxes = [parse_box(text) for text in box or ()]
     joint = len(people) > 1 or required is not None
     if joint and report:
@@ -113,7 +118,7 @@ def verify(
 def compare(
     file: Questioned,
     references: Annotated[
-        list[Path], typer.Argument(metavar="REFERENCE...", help="Known genuine signatures.")
+        list[Path], typer.Argument(metavar="REFERENCE", help="Known genuine signatures.")
     ],
     forgery: Forgeries = None,
     page: Page = None,
@@ -145,7 +150,8 @@ def compare(
         from paraph.explanation import explain
 
         verifier = verification.Verifier(chosen)
-        offered = [verification.Reference(one) for each in known for one in each.signatures]
+        signatures = enumerate((one for each in known for one in each.signatures), start=1)
+        offered = [verification.Reference(one, id=str(number)) for number, one in signatures]
         with replacing(report) as html:
             html.write(
                 explain(verifier, verifier.enrol(offered).added, intake, result).html().encode()

@@ -35,7 +35,7 @@ def enroll(
     person: Annotated[str | None, typer.Argument(metavar="PERSON", help="Any text.")] = None,
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="FILE...", help="Genuine signatures, sheets of them, or a folder."),
+        typer.Argument(metavar="FILE", help="Genuine signatures, sheets of them, or a folder."),
     ] = None,
     forgery: Forgeries = None,
     signed: Annotated[
@@ -48,7 +48,7 @@ def enroll(
         typer.Option(
             "--from",
             metavar="FOLDER|TABLE",
-            help="Enrol many, from a folder for each person, or a table of files or measurements.",
+            help="Enrol many: a folder for each person, or a table of files or measurements.",
         ),
     ] = None,
     workers: Workers = None,
@@ -102,9 +102,7 @@ def _say_enrolment(enrolment: "Enrolment") -> None:
 
 
 def _say_held(person: str, name: str, reference: str | None) -> None:
-    say(
-        f"{name or 'A row'}: held unused, as it does not look like the other signatures of {person}."
-    )
+    say(f"{name or 'A row'}: held unused, as it is unlike the other signatures of {person}.")
     say(f"  If it is theirs: paraph references confirm {shlex.quote(person)} {reference}")
 
 

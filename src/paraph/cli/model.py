@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from paraph.cli.options import Db, Json, default_registry, open_registry
-from paraph.cli.output import count, say, say_json
+from paraph.cli.output import count, say, say_json, say_table
 
 if TYPE_CHECKING:
     from paraph.registry import Registry
@@ -24,7 +24,7 @@ _HELP = f"A file from `paraph train`, or `{SHIPPED}` for the one that comes with
 @app.command()
 def show(
     model: Annotated[
-        str | None, typer.Argument(metavar="[MODEL]", help=f"{_HELP} By default, the registry's.")
+        str | None, typer.Argument(metavar="MODEL", help=f"{_HELP} By default, the registry's.")
     ] = None,
     db: Db = None,
     as_json: Json = False,
@@ -84,5 +84,15 @@ def _say_card(card: Mapping[str, Any], indent: str) -> None:
         if isinstance(value, dict):
             say(f"{indent}{key}:")
             _say_card(value, indent + "  ")
+        elif isinstance(value, list) and value and all(isinstance(row, dict) for row in value):
+            say(f"{indent}{key}:")
+            rows = ([_brief(row.get(name)) for name in value[0]] for row in value)
+            say_table(list(value[0]), rows, indent + "  ")
         else:
-            say(f"{indent}{key}: {value if isinstance(value, str) else json.dumps(value)}")
+            say(f"{indent}{key}: {_brief(value)}")
+
+
+def _brief(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    return value if isinstance(value, str) else json.dumps(value)

@@ -13,6 +13,13 @@ from paraph.errors import BadInput
 if TYPE_CHECKING:
     from paraph.registry import Registry
 
+
+def _read_rate(text: str) -> float:
+    from paraph.reading.places import parse_rate
+
+    return parse_rate(text)
+
+
 Person = Annotated[str, typer.Argument(metavar="PERSON", help="An enrolled id.")]
 Db = Annotated[
     str | None,
@@ -42,7 +49,8 @@ MaxFalseAccept = Annotated[
     typer.Option(
         "--max-false-accept",
         metavar="RATE",
-        help="The share of skilled forgeries that may be accepted, such as 0.005.",
+        parser=_read_rate,
+        help="The share of skilled forgeries that may be accepted, such as 0.005 or 0.5%.",
     ),
 ]
 MaxFalseReject = Annotated[
@@ -50,6 +58,7 @@ MaxFalseReject = Annotated[
     typer.Option(
         "--max-false-reject",
         metavar="RATE",
+        parser=_read_rate,
         help="The share of genuine signatures that may be rejected. 0 never rejects.",
     ),
 ]

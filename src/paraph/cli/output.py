@@ -59,7 +59,7 @@ def _as_text(value: Any) -> str:
     return str(value.isoformat() if hasattr(value, "isoformat") else value)
 
 
-def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]], indent: str = "") -> None:
     """Print aligned columns. No cell is cut or wrapped, so ids can be copied."""
     from rich.cells import cell_len
 
@@ -67,7 +67,8 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         cells = zip(line, widths, strict=True)
-        say("  ".join(cell + " " * (width - cell_len(cell)) for cell, width in cells).rstrip())
+        padded = (cell + " " * (width - cell_len(cell)) for cell, width in cells)
+        say(indent + "  ".join(padded).rstrip())
 
 
 def count(number: int, one: str, many: str | None = None) -> str:

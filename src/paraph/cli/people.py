@@ -54,7 +54,7 @@ def show(person: Person, db: Db = None, as_json: Json = False) -> None:
 @app.command()
 def history(
     person: Annotated[
-        str | None, typer.Argument(metavar="[PERSON]", help="By default, everybody.")
+        str | None, typer.Argument(metavar="PERSON", help="By default, everybody.")
     ] = None,
     limit: Annotated[
         int | None,
