@@ -105,7 +105,12 @@ def incremental():
     against_fann([512, 64, 1], 20, rows=400)
 
 
-def mini_batch(batch=128, epochs=2):
+def mini_batch():
+    for batch in (32, 128, 200):  # 200 is scikit-learn's default
+        against_libraries(batch)
+
+
+def against_libraries(batch, epochs=2):
     import torch
     from sklearn.neural_network import MLPClassifier
 
@@ -140,7 +145,7 @@ def mini_batch(batch=128, epochs=2):
                 optimizer.step()
         return lambda _: model(inputs).softmax(1).detach().numpy()
 
-    with threadpool_limits(1):
+    with threadpool_limits(1):  # again, for the libraries just imported
         times, models = race(ours, scikit, pytorch, rounds=2)
     errors = [-np.log(model(x)[y == 1]).mean() for model in models]
     for index, peer in ((1, "scikit-learn"), (2, "PyTorch")):

@@ -74,6 +74,7 @@ def answer(network, x):
 
 
 def test_every_kind_is_covered():
+    assert all(getattr(neural, name) for name in neural.__all__)
     assert {f"paraph.neural.{kind}" for kind in KINDS} == set(storage._KINDS)
 
 
