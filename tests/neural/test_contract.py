@@ -187,6 +187,7 @@ def test_bad_data_is_named_and_changes_nothing(kind, spoil, cause):
             neural.Elman([3, 4, 1], "linear", "linear", seed=0),
             {"rate": 50, "optimizer": "sgd", "clip": None},
         ),
+        (neural.Network([3, 1], "linear", seed=0), {"rate": 2, "mode": "batch", "epochs": 25}),
         (neural.Hebbian(3, 1, "oja", seed=0), {"rate": 1e30}),
     ],
 )

@@ -82,11 +82,12 @@ class Course:
 
     def _per_layer(self, rate: float | Sequence[float]) -> list[float]:
         layers = len(self.rates)
-        if not isinstance(rate, list | tuple | np.ndarray):
+        if not (isinstance(rate, list | tuple) or np.ndim(rate)):
             return [checks.positive(rate, "rate")] * layers
-        if len(rate) != layers:
+        rates = np.asarray(rate, object).ravel()
+        if len(rates) != layers:
             raise NetworkError(f"Give one rate, or one for each of the {layers} layers.")
-        return [checks.positive(each, "rate") for each in rate]
+        return [checks.positive(each, "rate") for each in rates]
 
     def begin(
         self, seed: int, epoch: int, batch: int, shuffle: bool, entropy: bool, target: float | None

@@ -58,4 +58,6 @@ class Hebbian(SingleLayer, kind="hebbian"):
                 hebb(self._weights, inputs, held, order, rate, self.rule == "oja")
             return float(np.linalg.norm(self._weights - before))
 
-        return self._learn(epoch, len(inputs), shuffle, Stopping(epochs, target_error, callback))
+        # Growth is in the nature of these rules: only overflow counts as diverging.
+        stopping = Stopping(epochs, target_error, callback, growth=np.inf)
+        return self._learn(epoch, len(inputs), shuffle, stopping)

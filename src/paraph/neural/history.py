@@ -60,8 +60,8 @@ Callback = Callable[[History], object]
 
 
 @contextmanager
-def guarding(*state: Array) -> Iterator[Callable[[float], None]]:
-    """Give a check of an error and of these arrays, which puts them back if any is not finite."""
+def guarding(*state: Array) -> Iterator[Callable[[float, float], None]]:
+    """Give a check that an error is under a ceiling and these arrays finite, or puts them back."""
     before = [array.copy() for array in state]
 
     def sound() -> bool:
@@ -71,8 +71,8 @@ def guarding(*state: Array) -> Iterator[Callable[[float], None]]:
         for array, old in zip(state, before, strict=True):
             array[...] = old
 
-    def check(error: float) -> None:
-        if not (np.isfinite(error) and sound()):
+    def check(error: float, ceiling: float) -> None:
+        if not (error < ceiling and sound()):
             put_back()
             raise Diverged("Training diverged: lower the rate, or scale the data.")
 

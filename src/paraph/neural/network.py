@@ -126,7 +126,7 @@ class Network(Layered, kind="network"):
         with guarding(self._parameters, course.memory) as check:
             delta = self.functions[-1].backward(passed.nets[-1], passed.output, slope)
             self._update(self._backward(passed, delta)[0], 1.0)
-            check(0.0)
+            check(0.0, np.inf)
         self._ready = True
 
     def train(

@@ -77,6 +77,8 @@ class Stopping:
     confirm: Callable[[], float] | None = None
     validate: Callable[[], float] | None = None
     patience: int | None = None
+    #: How many times the first epoch's error counts as having diverged.
+    growth: float = 1e12
 
     def __post_init__(self) -> None:
         checks.count(self.epochs, "epochs")
@@ -86,6 +88,9 @@ class Stopping:
             checks.count(self.patience, "patience")
             if self.validate is None:
                 raise NetworkError("patience needs validation=(x, y) to watch.")
+
+    def _ceiling(self, history: History) -> float:
+        return self.growth * max([1.0, *history.errors[:1]])
 
     def _reached(self, error: float) -> bool:
         if self.target_error is None or error >= self.target_error:
@@ -101,10 +106,10 @@ class Stopping:
                 if (interrupted := INTERRUPTED.get()) and interrupted.is_set():
                     raise KeyboardInterrupt
                 errors = advance(1 if watched else self.epochs - history.epochs)
-                check(errors[-1] if errors else 0.0)
+                history.errors += errors
+                check(history.error if errors else 0.0, self._ceiling(history))
                 if not errors:
                     continue
-                history.errors += errors
                 if self.validate:
                     history.validation_errors.append(self.validate())
                 if self.patience and history.validation_errors[-1] < best_error:
