@@ -3,7 +3,7 @@
     python benchmarks/registry.py [--people 100000] [--signers 80] [--db URL]
 
 Only `--signers` people are enrolled through the product, each from five synthetic scans. The rest
-are fillers, which keeps the run to a minute and the file near 1 GB. A filler has its own id, audit
+are fillers, which keeps the run to a minute and the file small. A filler has its own id, audit
 row and summary vector (drawn from the signers' distribution), but no references. It has a template
 only if it gets onto a shortlist: that of the nearest signer among those who are never questioned.
 So every table that a check searches has its full number of rows, but the file is smaller than a
@@ -40,12 +40,13 @@ print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 class Crowd:
     """Adds fillers straight to the tables."""
 
-    def __init__(self, database, lenders):
+    def __init__(self, database, signers, first_lender):
         self.database = database
-        self.lenders = [each.template for each in lenders]
-        self.model = lenders[0].model
-        templates = map(Template.from_bytes, self.lenders)
+        self.model = signers[0].model
+        templates = (Template.from_bytes(each.template) for each in signers)
         self.centres = np.array([each.summaries["scan"][0] for each in templates])
+        self.lenders = [each.template for each in signers[first_lender:]]
+        self.lenders_centres = self.centres[first_lender:]
         self.vectors = {}
         self.chance = np.random.default_rng(0)
 
@@ -95,7 +96,9 @@ class Crowd:
                 for probe in probes
             ]
             for token in self.vectors.keys() & set().union(*lists):
-                nearest = np.linalg.norm(self.centres - self.vectors[token], axis=1).argmin()
+                nearest = np.linalg.norm(
+                    self.lenders_centres - self.vectors[token], axis=1
+                ).argmin()
                 theirs = tables.people.update().where(tables.people.c.token == token)
                 connection.execute(theirs, {"template": self.lenders[nearest]})
 
@@ -129,7 +132,7 @@ def measure(registry, crowd, known, strangers, file):
     verifier, person = registry.verifier, next(iter(known))
     crowd.lend_templates([verifier.probe(each) for each in [*known.values(), *strangers]])
     template = verifier.template(registry.references(person))
-    named = {name: registry.identify(scan).person for name, scan in known.items()}
+    found = {name: registry.identify(scan) for name, scan in known.items()}
     cold = ("-m", "paraph", "verify", person, file, "--db", registry.location)
     start = time.perf_counter()
     kilobytes = int(run("-c", IDENTIFY_ONCE, registry.location, file))
@@ -143,7 +146,9 @@ def measure(registry, crowd, known, strangers, file):
         "warm identify, ms": 1e3 * best_seconds(lambda: registry.identify(file), 5),
         "cold identify, ms": 1e3 * cold_identify,
         "identify's peak memory, MB": kilobytes / 1024,
-        "enrolled but not named, %": 100 * np.mean([named[name] != name for name in known]),
+        "enrolled, not shortlisted, %": 100
+        * np.mean([n not in dict(found[n].candidates) for n in known]),
+        "enrolled, not named, %": 100 * np.mean([found[name].person != name for name in known]),
         "strangers named, %": 100 * np.mean([bool(registry.identify(s).person) for s in strangers]),
         "erase, ms": 1e3 * median_seconds(lambda t=token: registry.erase(t) for token in leaving),
     }
@@ -171,7 +176,7 @@ def main():
             registry.batch("signers").enroll(drafts)
             references = sum(len(each.data) for draft in drafts.values() for each in draft.offered)
             beyond = (stored_bytes(database) - empty - references) / options.signers
-            crowd = Crowd(database, [drafts[n].packed for n in range(half, options.signers)])
+            crowd = Crowd(database, [draft.packed for draft in drafts.values()], half)
             known = {f"signer {n}": Signer(n).scan(5) for n in range(half)}
             strangers = [Signer(options.signers + n).scan(0) for n in range(half)]
             (file := Path(folder, "questioned.png")).write_bytes(known["signer 0"].to_bytes())

@@ -139,4 +139,6 @@ def test_opening_a_current_registry_loads_no_migration_tools(tmp_path):
     Registry(tmp_path / "a.db").close()
     code = "import sys, paraph; paraph.Registry(sys.argv[1]).people(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code, tmp_path / "a.db"], text=True)
-    assert {"alembic", "psycopg", "sqlalchemy.orm"}.isdisjoint(loaded.split())
+    assert {"alembic", "psycopg", "sqlalchemy.orm", "sqlalchemy.dialects.postgresql"}.isdisjoint(
+        loaded.split()
+    )

@@ -4,22 +4,21 @@ import json
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from sqlalchemy import Connection, select
 
-from paraph.errors import BadInput, Conflict, ParaphError, TooLarge
+from paraph.errors import BadInput, Conflict, TooLarge
 from paraph.registry import archive, models, people, reviews, tables
 from paraph.registry.audit import Act
 from paraph.registry.people import Packed
 from paraph.registry.records import Contents, ReviewSettings
 from paraph.registry.tables import events
-from paraph.registry.templates import Progress, Templates
+from paraph.registry.templates import Progress, Templates, readable
 from paraph.registry.values import person_id
-from paraph.verification import Model, Template
+from paraph.verification import Model
 
 #: In one line, the manifest or the model. An archive as a whole has no limit.
 MAX_BYTES = 256 * 2**20
@@ -156,7 +155,5 @@ def _among(rows: Rows) -> Any:
 
 def _packed(template: bytes | None) -> Packed:
     """A template only saves a rebuild. Without a readable one, no model matches the person's."""
-    if template is not None:
-        with suppress(ParaphError):
-            return Packed.of(Template.from_bytes(template))
-    return Packed(model="")
+    usable = readable(template)
+    return Packed.of(usable) if usable else Packed(model="")

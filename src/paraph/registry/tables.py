@@ -20,7 +20,6 @@ from sqlalchemy import (
     Row,
     Table,
     Text,
-    text,
 )
 
 from paraph.registry.columns import Moment, Sealed, Words
@@ -39,10 +38,11 @@ def _required(name: str, type_: Any, **options: Any) -> Column[Any]:
 
 
 def _sparse_index(table: str, *columns: str, unique: bool = False) -> Index:
-    """An index that costs nothing for the rows whose first column is empty."""
-    where = text(f"{columns[0]} IS NOT NULL")
-    name = f"ix_{table}_{columns[0]}"
-    return Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
+    """An index that leaves out the rows whose first column is empty.
+
+    Only the migration states that condition: doing so here would import every dialect.
+    """
+    return Index(f"ix_{table}_{columns[0]}", *columns, unique=unique)
 
 
 #: One row. Locking it puts changes to people and to the model in one order.

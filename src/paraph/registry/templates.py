@@ -20,6 +20,13 @@ _LOG = logging.getLogger("paraph")
 _CHUNK = 64
 
 
+def readable(stored: bytes | None) -> Template | None:
+    """The template, unless it is missing, damaged or in another release's layout."""
+    with suppress(ParaphError, LookupError, TypeError, ValueError):
+        return None if stored is None else Template.from_bytes(stored)
+    return None
+
+
 class Templates:
     def __init__(self, database: Database, actor: str | None, progress: Progress | None) -> None:
         self.database = database
@@ -41,9 +48,8 @@ class Templates:
 
     def unpack(self, verifier: Verifier, row: AnyRow) -> Template:
         """A person's template for this verifier's model, rebuilt now if the stored one is not."""
-        if row.model == verifier.model.id and row.template is not None:
-            with suppress(ParaphError):  # another release's layout: the references outlast it
-                return Template.from_bytes(row.template)
+        if row.model == verifier.model.id and (template := readable(row.template)):
+            return template
         rebuilt = self._rebuild(verifier, row)
         if isinstance(rebuilt, ParaphError):
             raise rebuilt
