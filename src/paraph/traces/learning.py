@@ -13,7 +13,7 @@ from paraph.traces.kind import measure
 from paraph.traces.thinning import thin
 
 SUMMARY_LENGTH = 48
-#: How far the covariance within a writer is drawn toward its diagonal.
+#: How far the covariances are drawn toward their diagonals, since writers are few.
 SHRINKAGE = 0.3
 
 #: Totals over all writers. They are kept, so that a later fit can add to them.
@@ -35,17 +35,20 @@ def learn(hands: list[Hand], seed: int = 0, start: Arrays | None = None) -> dict
         raise ModelError("Learning from traces needs writers with two or more timed signatures.")
     sums = {name: np.sum([part[name] for part in parts], axis=0) for name in _SUMS}
     writers = sums["writers"]
-    centre, within = sums["sum"] / writers, sums["within"] / writers
-    within = (1 - SHRINKAGE) * within + np.diag(SHRINKAGE * within.diagonal() + 1e-6)
+    centre, within = sums["sum"] / writers, _shrunk(sums["within"] / writers)
     whiten = np.linalg.inv(np.linalg.cholesky(within)).T
-    between = sums["squares"] / writers - np.outer(centre, centre)
+    between = _shrunk(sums["squares"] / writers - np.outer(centre, centre))
     spreads, axes = np.linalg.eigh(whiten.T @ between @ whiten)
-    # Few writers span few axes, so the rest are damped but never dropped.
+    # Axes on which writers hardly differ are damped.
     spreads = spreads[::-1][:SUMMARY_LENGTH].clip(1)
     axes = axes[:, ::-1][:, :SUMMARY_LENGTH] * np.sqrt(spreads / (spreads + 2))
     axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(SUMMARY_LENGTH)])
     projection = whiten @ axes
     return sums | {"centre": centre.astype(np.float32), "projection": projection.astype(np.float32)}
+
+
+def _shrunk(covariance: Table) -> Table:
+    return (1 - SHRINKAGE) * covariance + np.diag(SHRINKAGE * covariance.diagonal() + 1e-6)
 
 
 def _moments(hand: Hand) -> dict[str, Table]:
