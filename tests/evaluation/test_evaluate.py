@@ -198,3 +198,11 @@ def test_bad_options_are_refused_before_any_work(folder, capsys, options, messag
     errors = capsys.readouterr().err
     assert message in errors
     assert "Evaluating" not in errors
+
+
+def test_the_example_in_the_manual_runs(capsys):
+    manual = (Path(__file__).parents[2] / "docs" / "evaluation.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], {})
+    shares = [float(word) for word in capsys.readouterr().out.split()]
+    assert len(shares) == 3
+    assert all(0 <= share <= 1 for share in shares)

@@ -59,7 +59,7 @@ class Inputs:
             try:
                 for signature in loaded.signatures:
                     verifier.probe(signature)
-                    usable.append(Reference(signature, forgery=forgery, id=signature.digest))
+                    usable.append(Reference(signature, forgery=forgery))
             except REFUSALS as error:
                 refused.append((named(error, loaded), forgery))
         return usable, refused
