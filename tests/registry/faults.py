@@ -13,7 +13,6 @@ import shutil
 import signal
 import sys
 import tempfile
-import time
 import traceback
 from contextlib import closing
 from pathlib import Path
@@ -27,6 +26,8 @@ from paraph.synthetic import Signer
 from paraph.verification import Reference, Verifier
 
 CHANCE = random.Random(0)
+#: For each kill, whether it came before the work was done.
+INTERRUPTED = []
 *REFERENCES, QUESTIONED = (Signer(1).trace(n) for n in range(3))
 
 NEXT_FORMAT = """
@@ -57,10 +58,10 @@ def start(work):
     os._exit(0)
 
 
-def finish(pid, lines):
+def finish(pid, lines, status=0):
     with lines:
         acknowledged = [line.split() for line in lines]
-    assert os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) in (0, -signal.SIGALRM)
+    assert os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == status
     return acknowledged
 
 
@@ -77,10 +78,13 @@ def kill_during(work, statements):
                 signal.setitimer(signal.ITIMER_REAL, delay + 1e-6)
 
         work(acknowledge)
-        time.sleep(0.005)
+        acknowledge("finished", "all")
+        signal.raise_signal(signal.SIGALRM)
 
     signal.signal(signal.SIGALRM, signal.SIG_DFL)  # ends the process at once, as SIGKILL does
-    return finish(*start(doomed))
+    acknowledged = finish(*start(doomed), -signal.SIGALRM)
+    INTERRUPTED.append(["finished", "all"] not in acknowledged)
+    return acknowledged
 
 
 def churn(location, prefix, rounds):
@@ -161,7 +165,7 @@ def migration(location, rounds):
             kill_during(opening, statements=45)
             acknowledged = finish(*start(churn(location, f"round{n}", 2)))
             schema.FORMAT = current + 1
-            kill_during(opening, statements=40)
+            kill_during(opening, statements=35)
             audit(location, acknowledged)
             with (
                 closing(open_database(location, create=False)) as database,
@@ -206,3 +210,4 @@ if __name__ == "__main__":
     verifier.check(verifier.enrol([Reference(each) for each in REFERENCES]).template, QUESTIONED)
     scenario, location, rounds = sys.argv[1:]
     globals()[scenario](location, int(rounds))
+    print(sum(INTERRUPTED))

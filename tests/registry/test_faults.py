@@ -13,6 +13,7 @@ KILLS = int(os.environ.get("PARAPH_TEST_KILLS", "6"))
 
 
 def survives(scenario, location, rounds):
+    """Returns the number of processes killed in the middle of their work."""
     command = [
         sys.executable,
         Path(__file__).with_name("faults.py"),
@@ -22,14 +23,15 @@ def survives(scenario, location, rounds):
     ]
     run = subprocess.run(command, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
+    return int(run.stdout)
 
 
 def test_kills_during_enrolment_checks_and_erasure(db):
-    survives("kills", db, KILLS)
+    assert survives("kills", db, KILLS) == KILLS
 
 
 def test_kills_during_creation_and_migration(db):
-    survives("migration", db, KILLS)
+    assert survives("migration", db, KILLS) > KILLS / 2
 
 
 def test_a_full_disk(tmp_path):

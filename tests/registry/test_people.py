@@ -11,7 +11,7 @@ from paraph.errors import BadInput, Conflict, NoSignature, NotFound
 from paraph.intake import Intake
 from paraph.registry import Once, Registry
 from paraph.signatures import Box, Place, Scan, Trace
-from paraph.verification import Reference, Verifier
+from paraph.verification import compare
 
 
 def test_references_come_back_exactly_as_read(db, papers, alice, bob):
@@ -89,13 +89,18 @@ def test_someone_elses_signature_is_named_and_held_until_confirmed(registry, bob
 
 
 def test_a_page_signed_by_two_hands_enrols_neither(tmp_path, papers):
+    def page(*scans):
+        placed = (Scan(s.pixels, Place(1, Box(0, 500 * n, 400, 200))) for n, s in enumerate(scans))
+        return Intake(tuple(placed), "", "deed.pdf")
+
     pairs = product(*(hand.references for hand in papers))
-    unlike = next(pair for pair in pairs if Verifier().enrol([*map(Reference, pair)]).held)
-    page = [Scan(each.pixels, Place(1, Box(0, 500 * n, 400, 200))) for n, each in enumerate(unlike)]
+    unlike = next((a, b) for a, b in pairs if compare(a, [b]).decision == "reject")
     with Registry(tmp_path / "a.db") as registry:
         with pytest.raises(BadInput, match=r"deed\.pdf .*different hands.*0,500,400,200"):
-            registry.enroll("ann", Intake(tuple(page), "", "deed.pdf"))
+            registry.enroll("ann", page(*unlike))
         assert registry.people() == []
+        sheet = registry.enroll("ann", page(*papers[0].references))
+        assert [each.place.box.y for each in sheet.added] == [0, 500, 1000, 1500, 2000]
 
 
 def test_references_can_be_removed_but_not_the_last(registry, alice):

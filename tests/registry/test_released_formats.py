@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 from paraph.registry import Once, Registry, schema
-from paraph.signatures import Measurements
 from paraph.synthetic import Signer
 
 FOLDER = Path(__file__).with_name("released")
@@ -23,7 +22,8 @@ def observe(registry):
     people = registry.people()
     waiting = registry.checks(waiting=True)
     seen = {
-        "people": [registry.show(person).to_dict() for person in people],
+        # The model is left out: a template that a later release cannot read is rebuilt.
+        "people": [registry.show(person).to_dict() | {"model": None} for person in people],
         "references": [each.signature.digest for p in people for each in registry.references(p)],
         "checks": [check.to_dict() for check in registry.checks()],
         "by reference": [check.id for check in registry.checks(reference="cheque 1")],
@@ -84,7 +84,7 @@ def add_current_format():
             registry.keys.create("app", "verify")
             registry.enroll("ann", [ann.scan(0), ann.scan(1)], signed=date(2024, 5, 6))
             registry.enroll("ben", [ben.trace(n) for n in range(3)], ben.forged_trace(0))
-            registry.enroll("Zoë", Measurements({f"feature {n}": n % 5 for n in range(12)}))
+            registry.enroll("Zoë", Signer(4).trace(0))
             registry.enroll("gone", gone.trace(0))
             registry.verify("ann", ann.scan(2), reference="cheque 1", once=Once("key"))
             registry.verify("ben", ben.trace(5))

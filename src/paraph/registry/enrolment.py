@@ -4,7 +4,7 @@ An enrolment is drafted outside any transaction, in any process. Storing it chec
 and the model are still as they were, and drafts it again if not.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, NamedTuple
@@ -22,6 +22,9 @@ from paraph.registry.values import as_id, new_id, now, signing_date
 from paraph.signatures import Place
 from paraph.verification import MAX_REFERENCES, Reference, Verifier
 from paraph.verification.comparison import Sources, listed
+
+#: As many signatures as a deed and its witnesses bring; a specimen sheet has more.
+_FEW = 4
 
 Dates = date | Sequence[date | None] | None
 
@@ -102,7 +105,8 @@ def draft(
         Specimen.of(each)._replace(status=status.get(each.id, "duplicate")) for each in offered
     ]
     if not kept:
-        _refuse_mixed_pages(stored, origins)
+        by_id = {each.id: origin for each, origin in zip(offered, origins, strict=True)}
+        _refuse_mixed_pages(verifier, vetted.added, by_id)
     total = sum(map(_in_use, [*kept, *vetted.added]))
     return Draft(person, revision, tuple(stored), tuple(origins), Packed.of(vetted.template), total)
 
@@ -122,24 +126,32 @@ def _name_the_unsigned(
             raise NoSignature(f"{name}: {error}") from error
 
 
-def _refuse_mixed_pages(stored: Sequence[Specimen], origins: Sequence[Origin]) -> None:
+def _refuse_mixed_pages(
+    verifier: Verifier, added: Sequence[Reference], origins: Mapping[str, Origin]
+) -> None:
     """With nothing else to go by, a page signed by two hands does not say which is the person's."""
-    genuine = [
-        (each, origin)
-        for each, origin in zip(stored, origins, strict=True)
-        if not each.forgery and each.status != "duplicate"
-    ]
-    held = [origin for each, origin in genuine if each.status == "held"]
-    if 2 * len(held) < len(genuine):
-        return
-    for origin in held:
-        places = [other.place for other in origins if other.source == origin.source and other.place]
-        if len(places) > 1:
+    genuine = [each for each in added if not each.forgery]
+    outvoted = 2 * sum(map(_in_use, genuine)) <= len(genuine)
+    for reference in genuine:
+        source, name, _ = origins[reference.id]
+        places = [each.place for each in origins.values() if each.source == source and each.place]
+        others = [each for each in genuine if each is not reference]
+        if len(places) < 2 or not others:
+            continue
+        if reference.status == "held":
+            mixed = outvoted
+        else:  # so few cannot show that one is plainly a stranger's, so a reject is enough
+            mixed = len(genuine) <= _FEW and _rejected(verifier, reference, others)
+        if mixed:
             boxes = "; ".join(f"page {at.page}, box {','.join(map(str, at.box))}" for at in places)
             raise BadInput(
-                f"{origin.name or 'The document'} holds signatures by different hands ({boxes}): "
+                f"{name or 'The document'} holds signatures by different hands ({boxes}): "
                 "give the box of the one to enrol."
             )
+
+
+def _rejected(verifier: Verifier, reference: Reference, others: Sequence[Reference]) -> bool:
+    return verifier.check(verifier.template(others), reference.signature).decision == "reject"
 
 
 def store(
