@@ -1,6 +1,6 @@
 """A batch on all cores against the one-core library loop, and the sizing that its costs imply.
 
-python benchmarks/batch.py [--rows 1500] [--people 100] [--workers 2]
+python benchmarks/batch.py [--rows 2400] [--people 100] [--workers 2]
 """
 
 import argparse
@@ -52,7 +52,7 @@ def cpu_seconds() -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=1500)
+    parser.add_argument("--rows", type=int, default=2400)
     parser.add_argument("--people", type=int, default=100)
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()

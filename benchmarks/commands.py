@@ -165,21 +165,25 @@ def calls(registry: paraph.Registry) -> Iterator[Case]:
     yield Case("paraph.locate", "pages", lambda: paraph.locate("pages.pdf"))
 
 
-def measure(case: Case, memory: bool) -> float:
-    """The least time in milliseconds over about a quarter of a second, or the peak in megabytes."""
+def milliseconds(case: Case) -> float:
+    """The least time, of as many runs as fit in a fifth of a second."""
     timings: list[float] = []
-    while len(timings) < 2 or (sum(timings[1:]) < 0.25 and len(timings) < 20):
+    while sum(timings) < 0.2 and len(timings) < 20:
         case.prepare()
-        if memory and timings:
-            tracemalloc.start()
-            case.job()
-            peak = tracemalloc.get_traced_memory()[1]
-            tracemalloc.stop()
-            return peak / 1e6
         start = time.perf_counter()
         case.job()
         timings.append(time.perf_counter() - start)
     return min(timings) * 1e3
+
+
+def megabytes(case: Case) -> float:
+    """The peak of what Python and NumPy allocate."""
+    case.prepare()
+    tracemalloc.start()
+    case.job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
 
 
 def main() -> None:
@@ -191,6 +195,7 @@ def main() -> None:
     threadpool_limits(1)
     cv2.setNumThreads(1)
 
+    unit, measure = ("MB", megabytes) if options.memory else ("ms", milliseconds)
     figures: dict[tuple[str, str], list[float]] = {}
     for scale in SCALES:
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
@@ -198,10 +203,13 @@ def main() -> None:
             shutil.copy("r.db", "calls.db")
             with paraph.Registry("calls.db") as registry:
                 for case in itertools.chain(commands(options.slow), calls(registry)):
-                    if options.only in case.name:
-                        figures.setdefault(case[:2], []).append(measure(case, options.memory))
+                    if options.only not in case.name:
+                        continue
+                    if scale == 1:  # load the code first
+                        case.prepare()
+                        case.job()
+                    figures.setdefault(case[:2], []).append(measure(case))
 
-    unit = "MB" if options.memory else "ms"
     print(f"Small: {PEOPLE} people, {REFERENCES} references, {ROWS} rows, 400 points, 1 page.\n")
     print(f"| Call | Ten times the | Small, {unit} | Ten times, {unit} | Ratio |")
     print("|---|---|--:|--:|--:|")

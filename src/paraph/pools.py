@@ -1,6 +1,7 @@
 """Spreading work over any `concurrent.futures` executor, in order and in constant memory."""
 
 import gc
+import logging
 import os
 import signal
 import threading
@@ -181,13 +182,14 @@ def _start_worker(parent: int) -> None:
 def _cluster(address: str, workers: int | None) -> Iterator[Pool]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.utils import silence_logging_cmgr
     except ImportError as error:
         raise BadInput("A cluster needs Dask: pip install 'paraph[dask]'.") from error
     try:
         client = Client(address, timeout=_CLUSTER_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise BadInput(f"Cannot reach the Dask scheduler at {address}: {error}") from error
-    with client:
+    with silence_logging_cmgr(logging.CRITICAL), client:  # what goes wrong is raised
         try:
             client.wait_for_workers(1, timeout=_CLUSTER_SECONDS)
         except TimeoutError as error:

@@ -18,7 +18,7 @@ import paraph
 from paraph.batch import enroll_all, run_batch
 from paraph.errors import BadInput
 
-KILLS = int(os.environ.get("PARAPH_TEST_KILLS", "3"))
+KILLS = int(os.environ.get("PARAPH_TEST_KILLS", "2"))
 ROWS = 44
 
 

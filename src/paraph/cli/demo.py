@@ -25,6 +25,10 @@ _PEOPLE = ("alice", "bob", "carol")
 _REFERENCES = 5
 _SKETCH_COLUMNS, _SKETCH_LINES = 56, 5
 
+_LEGEND = """\
+A score of +2 means that genuine is 100 times as likely as a skilled imitation; -2, the reverse.
+Review means that Paraph does not know, and a person should look."""
+
 _NEXT = """\
 On your own files (pictures, PDFs or pen recordings):
 
@@ -110,7 +114,7 @@ class _Demo:
             self._identify("unknown.png", "bob's", bob.scan(new + 1)),
             self._identify("stranger.png", "a stranger's", self._stranger.scan(0)),
         ]
-        self._say("")
+        self._say("", *_LEGEND.splitlines(), "")
         rows = "".join(f"{each['person']},{each['file']}\n" for each in checks)
         (self._folder / "checks.csv").write_text(f"person,file\n{rows}")
         return {"synthetic": True, "checks": checks, "identifications": identified}
