@@ -1,16 +1,16 @@
 import random
+import re
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
-from sqlalchemy import text
+from sqlalchemy import bindparam, text
 
 from paraph.errors import NotFound
 from paraph.registry import Once, Registry, Unavailable, sqlite, tables
+from paraph.registry.columns import overwrite
 from paraph.registry.erasure import strike
 from paraph.registry.opening import open_database
-from paraph.registry.people import Packed
 
 ID = "zoë-quist"
 
@@ -91,26 +91,26 @@ def test_the_trail_keeps_anonymous_rows_and_the_id_can_start_afresh(registry, al
     assert registry.verify("alice", alice.accepted[0], reference="2").decision == "accept"
 
 
-def test_no_stray_copy_survives_in_pages_that_were_split_and_merged(tmp_path, drafts, file_bytes):
+def test_no_stray_copy_survives_in_pages_that_were_split_and_merged(tmp_path, file_bytes):
     """With ordinary rows and `secure_delete` alone, a few of these marks stay in the file."""
     chance, path = random.Random(1), tmp_path / "a.db"
-    ids = [f"{chance.getrandbits(64):016x}" for _ in range(400)]
-
-    def marked(person):
-        def mark():
-            return person.encode() * chance.randrange(1, 60)
-
-        packed = Packed(drafts[0].packed.model, mark(), (("trace", 4, mark()),))
-        offered = tuple(each._replace(data=mark()) for each in drafts[0].offered)
-        return replace(drafts[0], person=person, packed=packed, offered=offered)
-
-    with Registry(path) as registry:
-        registry.batch("all").enroll(dict(enumerate(map(marked, ids))))
-        erased = chance.sample(ids, 120)
-        for person in erased:
-            registry.erase(person)
-        left = file_bytes(path)
-    assert {person for person in ids if person.encode() not in left} == set(erased)
+    marks = {seq: b"<%06d>" % seq for seq in range(1, 6001)}
+    erased = chance.sample(sorted(marks), 4000)
+    sealed, in_place = tables.questioned, tables.fingerprints
+    with closing(open_database(path, create=True)) as database:
+        with database.write() as connection:
+            values = [mark * chance.randrange(1, 110) for mark in marks.values()]
+            rows = [{"about": "", "kind": "", "data": each} for each in values]
+            connection.execute(sealed.insert(), rows)
+            rows = [{"person": "", "seen": b"", "value": each} for each in values]
+            connection.execute(in_place.insert(), rows)
+        with database.write() as connection:
+            deletion = sealed.delete().where(sealed.c.seq == bindparam("at"))
+            connection.execute(deletion, [{"at": seq} for seq in erased])
+            overwrite(connection, in_place.c.value, in_place.c.seq.in_(erased))
+        assert database.scrub(wait=True)
+        left = set(re.findall(rb"<\d{6}>", file_bytes(path)))
+    assert left == {marks[seq] for seq in marks.keys() - set(erased)}
 
 
 def test_a_reader_that_holds_the_bytes_is_reported(tmp_path, alice, file_bytes, monkeypatch):

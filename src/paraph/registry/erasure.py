@@ -15,18 +15,19 @@ from paraph.registry.tables import events, fingerprints, names, questioned, sett
 
 
 def erase(database: Database, person: str, act: Act) -> None:
-    # If an earlier call was cut short, asking again must finish it though the person is gone.
-    finish(database, wait=True)
     with database.change() as connection:
-        if not act.earlier(connection, "erase"):
-            token = people.require(connection, person).token
-            people.lock(connection, [token])
-            event_id, _ = act.record(connection, "erase", {}, person=token)
-            _remove_person(connection, token)
-            _anonymise_trail(connection, token, person)
+        repeated, row = act.earlier(connection, "erase"), people.find(connection, person)
+        if row and not repeated:
+            people.lock(connection, [row.token])
+            event_id, _ = act.record(connection, "erase", {}, person=row.token)
+            _remove_person(connection, row.token)
+            _anonymise_trail(connection, row.token, person)
             _strike_mentions(database, connection, person)
             connection.execute(settings.update(), {"unscrubbed": event_id})
+    # If an earlier call was cut short, asking again finishes it though the person is gone.
     finish(database, wait=True)
+    if not row and not repeated:
+        raise people.unknown(person)
 
 
 def finish(database: Database, *, wait: bool) -> None:
