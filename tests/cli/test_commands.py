@@ -234,3 +234,13 @@ def test_bulk_enrolment_with_a_failure_exits_with_2(run, desk):
     assert ran.status == 2
     assert "ben was not enrolled" in ran.out
     assert run("people").out.split() == ["alice", "ann", "bob"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "status"), [("", 0), ("zoe,a5.png", 2), ("zoe,a5.png\nbob,a5.png", 0)]
+)
+def test_a_batch_fails_only_if_no_row_could_be_checked(run, desk, rows, status):
+    (desk / "table.csv").write_text(f"person,file\n{rows}")
+    ran = run("batch", "table.csv", "-o", "results.csv", "--json")
+    assert (ran.status, ran.json["rows"]) == (status, len(rows.splitlines()))
+    assert len((desk / "results.csv").read_text().splitlines()) == 1 + ran.json["rows"]

@@ -1,7 +1,7 @@
 """`paraph batch` and `paraph outcomes`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,6 +17,10 @@ from paraph.cli.options import (
     refuse_overwrite,
 )
 from paraph.cli.output import count, note, progress_bar, say, say_json
+from paraph.errors import BadInput
+
+if TYPE_CHECKING:
+    from paraph.batch import Summary
 
 app = typer.Typer()
 
@@ -68,7 +72,13 @@ def batch(
         raise
     if as_json:
         say_json(summary.to_dict())
-        return
+    else:
+        _say_summary(summary, output)
+    if summary.rows and summary.error == summary.rows:
+        raise BadInput(f"No row could be checked. The error column of {output} says why.")
+
+
+def _say_summary(summary: "Summary", output: Path) -> None:
     say(f"{count(summary.rows, 'row')} in {output}: {_tally(summary.to_dict())}.")
     if summary.resumed:
         say(f"An earlier run had checked {summary.resumed:,} of them.")
