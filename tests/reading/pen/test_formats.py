@@ -66,7 +66,7 @@ def test_tables_are_read_by_the_names_of_their_columns(text):
 
 
 def test_an_empty_column_is_no_column():
-    assert read_pen(b"x,y,t,pressure\n1,2,0,\n3,4,9,\n").pressure is None
+    assert read_pen(b"x,y,pen,pressure\n1,2,,\n3,4,,\n").digest == read_pen(b"x,y\n1,2\n3,4").digest
 
 
 def test_a_workbook_is_read_like_its_csv():

@@ -13,13 +13,17 @@ from paraph.signatures.trace import MAX_POINTS
 pytestmark = pytest.mark.filterwarnings("error")
 
 #: What fuzz/pen.py has found, each with the words that its refusal must hold.
-FINDS = []
+FINDS = [
+    (b"x,y" + b" " * 37 + b"_down\n1,a", "not a number"),
+]
 
 FAULTS = [
     (b"3\n1 2 0 0\n3 4 10 1\n", "truncated: it announces 3 points and has 2"),
     (b"2\n1 2 0 0\n3 4", "Line 3 .* truncated"),
     (b"2\n1 2 0 0\nnan 4 10 1", "x is NaN or missing at point 2"),
     (b"1\n1 2 0", "4 or 7"),
+    (b"1\n" + b"1 " * 1000, "far too long"),
+    (b'<!DOCTYPE ink [<!ATTLIST trace a CDATA "b">]><ink/>', "DOCTYPE"),
     (b"x,y\n1,2\n3,NaN\n", "Line 3, column 'y'"),
     (b"x,y,t\n1,2,0\n3,4\n", "t is NaN or missing at point 2"),
     (b"x,y,t,time\n1,2,3,4\n", "'t' and 'time' mean the same"),
@@ -83,6 +87,8 @@ TOO_LARGE = {
     "json": lambda: b"[" + b"[]," * 8 * OVER,
     "native": lambda: json.dumps([{"x": [1] * OVER, "y": [1] * OVER}]).encode(),
     "inkml": lambda: b"<ink><trace>" + b"1 2," * OVER + b"</trace></ink>",
+    "tags": lambda: b"<ink>" + b"<a/>" * OVER,
+    "base30": lambda: b"1_1_" * OVER,
     "iso": lambda: b"SDI\0 10\0\xc0\0\0\0\0\0\xff\xff\xff",
     "topaz": lambda: (b"%d\r\n1\r\n" % OVER).hex().encode(),
     "eraser": lambda: json.dumps([ERASER]).encode(),

@@ -47,7 +47,7 @@ def read(data: bytes, max_bytes: int) -> Trace | None:
 
 def _name(cell: str) -> str:
     """A column's name without its unit or punctuation: "Time [ms]" is time."""
-    return _UNIT.sub("", column_key(cell[:40])).replace(" ", "").replace("-", "").lstrip("#")
+    return _UNIT.sub("", column_key(cell)[:40]).replace(" ", "").replace("-", "").lstrip("#")
 
 
 def _is_header(keys: list[str]) -> bool:
@@ -79,7 +79,8 @@ def _saved(table: Table) -> Trace:
         rows = list(islice(table, MAX_POINTS + 1))
         check_count(len(rows))
         values = table.parse(rows, list(numeric.values()), blank=True)
-        given["pen_down"] = _states(table, rows, places["pen_down"])
+        if any(row.cells[places["pen_down"]] for row in rows):
+            given["pen_down"] = _states(table, rows, places["pen_down"])
     for role, column in zip(numeric, values.T, strict=True):
         if role in ("x", "y") or not np.isnan(column).all():
             given[role] = column
@@ -108,9 +109,10 @@ def _trace(header: list[str], given: dict[str, Column], places: dict[str, int]) 
 
 def _states(table: Table, rows: list[Row], place: int) -> Column:
     """Which rows are set, by number or by word. "move" leaves the state as it was."""
-    states = [1.0]
+    states, known = [1.0], dict(_STATES)
     for row in rows:
         word = row.cells[place].casefold()
-        state = states[-1] if word == "move" else _STATES.get(word)
-        states.append(table.parse([row], [place]).item() if state is None else state)
+        if word != "move" and word not in known:
+            known[word] = table.parse([row], [place]).item()
+        states.append(known.get(word, states[-1]))
     return np.array(states[1:])

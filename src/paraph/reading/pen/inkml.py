@@ -10,10 +10,11 @@ import numpy as np
 
 from paraph.errors import BadInput, TooLarge
 from paraph.reading.cells import quoted
-from paraph.signatures.trace import MAX_POINTS, Column, Trace, check_count
+from paraph.signatures.trace import Column, Trace, check_count
 
 START = re.compile(rb"(?=<).{0,65536}?<(?:[\w.-]{1,40}:)?ink[\s/>]", re.DOTALL)
 
+MAX_MARKUP = 100_000
 MAX_DEPTH = 50
 MAX_CHANNELS = 32
 
@@ -33,8 +34,8 @@ class _Format(NamedTuple):
 
 
 def read(text: bytes) -> Trace:
-    if text.count(b"<") > 2 * MAX_POINTS:
-        raise TooLarge(f"The InkML has more tags than the limit of {2 * MAX_POINTS:,}.")
+    if text.count(b"<") + text.count(b"=") > MAX_MARKUP:
+        raise TooLarge(f"The InkML has more tags and attributes than the limit of {MAX_MARKUP:,}.")
     strokes: list[dict[str, Column]] = []
     count = 0
     for element, layout in _Document(_parse(text)).traces():
@@ -57,9 +58,9 @@ def _parse(text: bytes) -> Element:
     from defusedxml.ElementTree import fromstring
 
     try:
-        root: Element = fromstring(text)
+        root: Element = fromstring(text, forbid_dtd=True)
     except DefusedXmlException as error:
-        raise BadInput("The InkML declares XML entities, which are not allowed.") from error
+        raise BadInput("The InkML has a DOCTYPE or XML entities, which are not allowed.") from error
     except (ParseError, ValueError, LookupError) as error:
         raise BadInput(f"The InkML is truncated or damaged: {error}.") from error
     for element in root.iter():

@@ -30,7 +30,7 @@ def read_native(strokes: list[Any]) -> Trace:
 def read_base30(text: bytes) -> Trace:
     body = text.split(b",", 1)[-1]
     # A point takes at most 12 characters.
-    check_count(len(body) // 12)
+    check_count(max(len(body) // 12, body.count(b"_") // 2))
     runs = [_decode(run) for run in body.split(b"_")] if body else []
     return _trace(runs[::2], runs[1::2])
 

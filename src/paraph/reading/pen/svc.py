@@ -11,6 +11,7 @@ from paraph.signatures.trace import Column, Trace, check_count
 START = re.compile(rb"\d{1,9}(?:\Z|[ \t]*[\r\n]\s*+[-\d.]++[ \t]++[-\w])")
 
 _WIDTHS = (4, 7)
+_LONGEST_LINE = 256
 
 
 def read(text: bytes) -> Trace:
@@ -39,6 +40,8 @@ def _rows(text: bytes) -> Column:
                 return rows
     check_count(max(text.count(b"\n"), text.count(b"\r")) // 2)
     lines = text.splitlines()[1:]
+    if max(map(len, lines), default=0) > _LONGEST_LINE:
+        raise BadInput("The SVC file has a line that is far too long for 4 or 7 numbers.")
     try:
         return np.loadtxt(lines, ndmin=2, comments=None) if lines else np.empty((0, 4))
     except ValueError as error:
