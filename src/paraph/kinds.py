@@ -27,6 +27,8 @@ class Description:
     fingerprint: NDArray[np.uint8]
     #: Codes of the reasons why this signature is too poor to judge.
     faults: tuple[str, ...] = ()
+    #: Codes of faults that it may have. They keep it from being rejected, but not from passing.
+    suspicions: tuple[str, ...] = ()
     #: (regions,) How much each region counts, summing to 1. None counts them all alike.
     weights: Floats | None = None
 

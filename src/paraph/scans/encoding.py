@@ -49,9 +49,9 @@ class Encoding(NamedTuple):
         return cls(places, codes, importance, weights / weights.sum(), shares, style, fluency)
 
     def layout(self, line: Line) -> Floats:
-        """Which codes lie where, coarsely, with the style and the proportions: the summary's raw stuff."""
+        """Which codes lie where, coarsely, and the proportions: the summary's raw stuff."""
         gaps = ((self.places.T - _SPOTS[:, None]) ** 2).sum(axis=2)
-        nearness = np.exp(gaps / (-2 * _SPOT_WIDTH**2)) * self.shares
+        nearness = np.exp(gaps / (-2 * _SPOT_WIDTH**2)) * self.weights
         pooled = nearness @ self.codes / np.sqrt(nearness.sum(axis=1, keepdims=True) + 0.01)
         outline = [np.log(line.width), np.log(len(self.shares))]
         return np.concatenate([pooled.ravel(), nearness.sum(axis=1), outline], dtype=np.float32)

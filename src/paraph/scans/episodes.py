@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from paraph.kinds import Hand
-from paraph.scans.line import Line
+from paraph.scans.line import THIN, TREMOR, Line
 
 SAME, IMITATED, UNRELATED = range(3)
 
-_WRITERS, _GENUINE, _FORGED = 4, 3, 2
+_WRITERS, _GENUINE, _FORGED = 3, 4, 3
 
 
 class Episode(NamedTuple):
@@ -44,7 +45,9 @@ def episodes(hands: Sequence[Hand], rng: np.random.Generator) -> Iterator[Episod
                 len(lines),
                 another_script(rng) if rng.random() < 0.5 else wobble(rng, 3),
             )
-            lines += [line.warped(wobble(rng) @ script) for line in genuine + forged]
+            lines += [
+                other_pen(line.warped(wobble(rng) @ script), rng) for line in genuine + forged
+            ]
             for a in range(first, first + len(genuine)):
                 pairs += [
                     (a, b, writer, SAME if b < first + len(genuine) else IMITATED)
@@ -61,8 +64,15 @@ def some(lines: Sequence[Line], count: int, rng: np.random.Generator) -> list[Li
 
 def wobble(rng: np.random.Generator, strength: float = 1) -> NDArray[np.float64]:
     """A small tilt, stretch and slant, as between two scans or two days."""
-    tilt, stretch, slant = strength * rng.normal(size=3) * (0.04, 0.05, 0.03)
+    tilt, stretch, slant = strength * rng.normal(size=3) * (0.05, 0.05, 0.03)
     return _rotation(tilt) @ np.array([[np.exp(stretch), slant], [0, 1]])
+
+
+def other_pen(line: Line, rng: np.random.Generator) -> Line:
+    """A broader pen or a coarser scan shows less of a stroke's thinning and tremor."""
+    shown = np.ones(line.steps.shape[1], np.float32)
+    shown[[THIN, TREMOR]] = np.exp(rng.normal(size=2) * (0.2, 0.1))
+    return replace(line, steps=line.steps * shown)
 
 
 def another_script(rng: np.random.Generator) -> NDArray[np.float64]:

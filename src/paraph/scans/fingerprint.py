@@ -19,7 +19,7 @@ _HARMONICS = slice(4, 44)
 
 #: Fingerprints that correlate more than this record one act. The bar rises with each tenfold of
 #: fingerprints past ten, so that a long history does not make chance repeats common.
-_SAME_ACT = 0.6
+_SAME_ACT = 0.63
 _PER_DECADE = 0.06
 
 

@@ -16,8 +16,9 @@ from paraph.signatures import Scan
 
 _CODE_LEVELS = 127
 
-#: Added to each distance: differences smaller than these say nothing, but their logarithms would.
-_FLOORS = np.array([0, 0, 0, 0, 0, 0.03, 0.02, 0, 0.03, 0.03], np.float32)
+#: Added to each distance, in units of its typical size: a difference of one number can be near
+#: zero by chance, and its logarithm would then say too much.
+FLOORS = np.array([0, 0, 0, 0, 0, 0.5, 0.5, 0, 0.4, 0.4], np.float32)
 
 
 def encode(network: Network, line: Line) -> Encoding:
@@ -32,6 +33,8 @@ class ScanKind:
         self._network = Network.from_arrays(learned, "network.")
         self._centre = learned["summary.centre"]
         self._projection = learned["summary.projection"]
+        self._typical = learned["typical.distances"]
+        self._trait_mean, self._trait_spread = learned["typical.traits"]
 
     def describe(self, signature: Scan | Line) -> Description:
         line = signature if isinstance(signature, Line) else centre_line(signature)
@@ -39,13 +42,13 @@ class ScanKind:
         summary = (encoding.layout(line) - self._centre) @ self._projection
         traits = [
             math.log(len(encoding.shares)),
-            math.log(line.width),
+            line.elongation,
             math.log(encoding.shares @ encoding.importance),
             encoding.fluency,
         ]
         return Description(
             summary=summary / np.linalg.norm(summary),
-            traits=np.array(traits, np.float32),
+            traits=(np.array(traits, np.float32) - self._trait_mean) / self._trait_spread,
             detail={
                 "places": encoding.places,
                 "codes": np.rint(encoding.codes * _CODE_LEVELS).astype(np.int8),
@@ -63,7 +66,8 @@ class ScanKind:
         distances = np.concatenate(
             [found.measures, [math.sqrt(manner @ manner)], outline], dtype=np.float32
         )
-        return Alignment(distances + _FLOORS, found.costs[:first], found.costs[first:])
+        costs = found.costs / self._typical[0]
+        return Alignment(distances / self._typical + FLOORS, costs[:first], costs[first:])
 
     def copies(self, own: NDArray[np.uint8], others: NDArray[np.uint8], /) -> NDArray[np.bool_]:
         return fingerprint.copies(own, others)

@@ -1,9 +1,8 @@
 """Learning to describe scans: the patch network, then the projection that gives the summary."""
 
 import math
-import os
 from collections.abc import Sequence
-from itertools import islice
+from itertools import combinations, islice
 from typing import Any
 
 import numpy as np
@@ -13,16 +12,16 @@ from paraph.kinds import Arrays, Hand
 from paraph.neural import Network
 from paraph.scans.encoding import OUTPUTS, Encoding
 from paraph.scans.episodes import another_script, episodes, some, wobble
-from paraph.scans.kind import encode
+from paraph.scans.kind import FLOORS, ScanKind, encode
 from paraph.scans.losses import loss_and_gradient
 from paraph.scans.patches import FEATURES, patches_of
 
 _HIDDEN = (256, 128)
 _STEPS_A_WRITER = 25
-_MOST_STEPS = int(os.environ.get("STEPS", 6000))
+_MOST_STEPS = 8000
 _RATE = 2e-3
 
-_SUMMARY = 96
+_SUMMARY = 160
 #: Each writer is also shown to the projection in this many other scripts.
 _SCRIPTS = 3
 
@@ -39,7 +38,8 @@ def learn(hands: Sequence[Hand], seed: int, start: Arrays | None = None) -> dict
     else:
         network = Network.from_arrays(start, "network.")
         _teach(network, hands, steps // 4, _RATE / 8, rng)
-    return network.to_arrays("network.") | _projection(network, hands, rng)
+    learned = network.to_arrays("network.") | _projection(network, hands, rng)
+    return learned | _typical(learned, hands, rng)
 
 
 def _teach(
@@ -71,13 +71,38 @@ def _projection(
         [layouts - mean for layouts, mean in zip(writers, means, strict=True)]
     )
     variances, axes = np.linalg.eigh(residuals.T @ residuals / len(residuals))
-    whitening = axes / np.sqrt(variances + 0.5 * variances.mean())
+    whitening = axes / np.sqrt(variances.clip(0) + 0.3 * variances.mean())
     centre = means.mean(axis=0)
-    _, _, directions = np.linalg.svd(
-        (np.concatenate(writers) - centre) @ whitening, full_matrices=False
-    )
-    projection = whitening @ directions[:_SUMMARY].T
+    whitened = (np.concatenate(writers) - centre) @ whitening
+    variances, axes = np.linalg.eigh(whitened.T @ whitened / len(whitened))
+    # Each direction gets the same spread, or what a whole script shares would swamp the rest.
+    projection = whitening @ axes[:, -_SUMMARY:] / np.sqrt(variances[-_SUMMARY:].clip(1))
     return {
         "summary.centre": centre.astype(np.float32),
         "summary.projection": projection.astype(np.float32),
+    }
+
+
+def _typical(
+    learned: Arrays, hands: Sequence[Hand], rng: np.random.Generator
+) -> dict[str, NDArray[Any]]:
+    """The usual size of each distance and trait.
+
+    Training leaves their scale to chance. Dividing it out lets a judge that was fitted on the
+    networks of the folds serve the final one.
+    """
+    unscaled = {
+        "typical.distances": np.ones_like(FLOORS),
+        "typical.traits": np.array([0, 1], np.float32),
+    }
+    kind = ScanKind({**learned, **unscaled})
+    distances, traits = [], []
+    for hand in hands:
+        own = [kind.describe(line) for line in some(hand.genuine, 6, rng)]
+        distances += [kind.align(*pair).distances - FLOORS for pair in combinations(own, 2)]
+        traits += [description.traits for description in own]
+    spread = np.std(traits, axis=0) + 1e-3
+    return {
+        "typical.distances": np.median(distances, axis=0) + 1e-4,
+        "typical.traits": np.array([np.mean(traits, axis=0), spread], np.float32),
     }

@@ -4,6 +4,7 @@ The outline of the ink is smoothed and moved inward by half the pen's width, so 
 stroke fall on its middle. Unlike thinning, this grows no spurs and keeps touching strokes apart.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -28,7 +29,7 @@ X, Y, DX, DY, TURN, THIN, TREMOR = range(7)
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """Short steps along the strokes, centred, and scaled so that `width * height` is 1."""
+    """Short steps along the strokes, centred, and scaled by their spread."""
 
     #: (steps, 7) Position, direction times length, the turn made there in radians, how much
     #: thinner than usual the stroke is, and how much the turn differs from its neighbours'.
@@ -36,6 +37,8 @@ class Line:
     #: The standard deviations of x and y.
     width: float
     height: float
+    #: The logarithm of how many times longer than broad it is, whichever way it points.
+    elongation: float
     #: (2, 3) The affine map from pixels of the ink's mask to these coordinates.
     from_mask: NDArray[np.float64]
     faults: tuple[str, ...] = ()
@@ -45,12 +48,15 @@ class Line:
     @classmethod
     def of(cls, steps: Floats, faults: tuple[str, ...] = (), meets_edge: bool = False) -> Self:
         """Centre and scale any steps."""
-        x, y, xx, _, yy = moments(steps)
-        least = 0.02 * max(xx, yy) ** 0.5
-        width, height = max(xx**0.5, least), max(yy**0.5, least)
-        size = (width * height) ** 0.5
+        x, y, xx, xy, yy = moments(steps)
+        least = 4e-4 * (xx + yy)
+        broad, long = np.sqrt(np.linalg.eigvalsh([[xx, xy], [xy, yy]]) + least).tolist()
+        size = math.sqrt(broad * long)
+        width, height = math.sqrt(xx + least) / size, math.sqrt(yy + least) / size
         frame = np.array([[1, 0, -x], [0, 1, -y]]) / size
-        return cls(mapped(steps, frame), width / size, height / size, frame, faults, meets_edge)
+        return cls(
+            mapped(steps, frame), width, height, math.log(long / broad), frame, faults, meets_edge
+        )
 
     def warped(self, matrix: NDArray[np.float64]) -> Self:
         """The line of the same signature after a linear map (2, 2)."""

@@ -33,7 +33,7 @@ _COST_UNITS = 65536
 class Registration(NamedTuple):
     """Arrays run over the regions of the first signature, then those of the second."""
 
-    #: Mean cost, mean gap left, mean bending, mean root cost, one-sided share, shear, rotation.
+    #: Mean cost, mean gap left, mean bending, mean root cost, one-sided share, stretch, slant.
     measures: Floats
     #: Each region's counterpart, as an index into the same joint order.
     partners: Indices
@@ -105,7 +105,10 @@ def _pair(likeness: Floats, places: Floats, pull: np.float32, partners: Indices)
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _stretch(places: Floats, first: int, votes: Floats) -> tuple[float, float]:
-    """Apply the affine map that best follows the votes. Returns its shear and its rotation."""
+    """Apply the affine map that best follows the votes. Returns its stretch and its slant.
+
+    Its rotation is left out: that is the paper's doing as often as the hand's.
+    """
     # The normal equations for (x, y, 1), with dx and dy as their last two columns.
     system = np.zeros((3, 5))
     for k in range(len(votes)):
@@ -125,8 +128,7 @@ def _stretch(places: Floats, first: int, votes: Floats) -> tuple[float, float]:
         for axis in range(2):
             shift = system[0, 3 + axis] * x + system[1, 3 + axis] * y + system[2, 3 + axis]
             places[axis, k] += half * shift
-    shear = np.sqrt((system[0, 3] - system[1, 4]) ** 2 + (system[1, 3] + system[0, 4]) ** 2)
-    return shear, abs(system[1, 3] - system[0, 4])
+    return abs(system[0, 3] - system[1, 4]), abs(system[1, 3] + system[0, 4])
 
 
 @njit(cache=True, nogil=True, fastmath=True)

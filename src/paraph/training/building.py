@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from paraph.batch.pools import Pool, open_pool
 from paraph.errors import BadInput, ParaphError
 from paraph.evaluation.corpus import Corpus
+from paraph.pools import Pool, open_pool
 from paraph.training.calibrating import fit_route
 from paraph.training.cases import Case, cases_for, with_lookalikes
 from paraph.training.describers import Lesson, hands_of, learn_describer
@@ -31,7 +31,7 @@ LEAST_WRITERS = 6
 _WRITERS_TO_RETEACH = 60
 _CASES_A_JOB = 16
 _STRANGERS = 90
-_ENROLMENTS = 1200
+_ENROLMENTS = 1300
 
 
 def train(
@@ -175,4 +175,4 @@ def _strangers(
 
 
 def _rates_of(route: Route, trials: Trials, imitations: bool) -> list[dict[str, Any]]:
-    return rates(route, trials, route.judge.scores(trials.with_screen()), imitations)
+    return rates(route, trials, route.scores(trials.evidence, trials.screen), imitations)

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from paraph.kinds import Floats
 from paraph.training.judges import fit_judge, logistic_fit
 from paraph.training.trials import GENUINE, REFERENCES, SKILLED, STRANGER, Trials
-from paraph.verification.judge import Gate, Route
+from paraph.verification.judge import Gate, Route, against_both
 from paraph.verification.policy import GRID, SCORE_LIMIT, Calibration, Policy
 
 #: The shares of genuine signatures that the screen may turn away, and that enrolment may hold.
-_SCREENED_OUT = 0.001
+_SCREENED_OUT = 0.0012
 _HELD = 0.002
 
 #: Error rates are bounded at this confidence, by resampling writers.
@@ -25,28 +25,26 @@ _QUANTILES = np.linspace(0, 1, 1001)
 
 def fit_route(trials: Trials, seed: int, start: Route | None) -> tuple[Route, Floats]:
     """A route and its held-out scores. Without forgeries, what `start` knew of them is kept."""
-    full = trials.with_screen()
-    genuine, skilled = trials.truth == GENUINE, trials.truth == SKILLED
-    matcher, kinship = fit_judge(
-        trials.evidence, trials, (0.5, 0, 0.5), seed, start and start.matcher
-    )
+    genuine, skilled, stranger = (trials.truth == truth for truth in (GENUINE, SKILLED, STRANGER))
     if start is None or skilled.any():
-        judge, scores = fit_judge(full, trials, (0.5, 0.45, 0.05), seed, start and start.judge)
-        false_accept = np.array(
-            [
-                _bound(trials[rows], scores[rows] >= GRID[:, None])
-                for rows in _by_row(trials, skilled)
-            ]
+        matcher, kinship = fit_judge(
+            trials.evidence, trials, STRANGER, seed, start and start.matcher
         )
+        inputs = np.column_stack([trials.evidence, trials.screen])
+        judge, verdicts = fit_judge(inputs, trials, SKILLED, seed, start and start.judge)
+        scores = against_both(verdicts, kinship)
+        passed = [
+            (trials[rows], scores[rows] >= GRID[:, None]) for rows in _by_row(trials, skilled)
+        ]
+        false_accept = np.array([_bound(*row) for row in passed])
         forged_samples = len(np.unique(trials.sample[skilled]))
         forged = _quantile(trials[skilled], scores[skilled], _QUANTILES)
     else:
-        judge, scores = start.judge, start.judge.scores(full)
-        false_accept, forged_samples = (
-            start.calibration.false_accept,
-            start.calibration.forged_samples,
-        )
-        forged = start.forged
+        judge, matcher, forged = start.judge, start.matcher, start.forged
+        scores = start.scores(trials.evidence, trials.screen)
+        kinship = matcher.scores(trials.evidence)
+        false_accept = start.calibration.false_accept
+        forged_samples = start.calibration.forged_samples
     own = _by_row(trials, genuine)
     bars = [_lowest(trials[rows], trials.screen[rows], _SCREENED_OUT) for rows in own]
     # What the screen turns away counts as rejected at every threshold.
@@ -72,9 +70,7 @@ def fit_route(trials: Trials, seed: int, start: Route | None) -> tuple[Route, Fl
         foreign=np.array(
             [min(_lowest(trials[rows], kinship[rows], _HELD), -1) for rows in own], np.float32
         ),
-        stranger=_stranger_line(
-            trials[trials.truth == STRANGER], kinship[trials.truth == STRANGER]
-        ),
+        stranger=_stranger_line(trials[stranger], kinship[stranger]),
         genuine=_quantile(trials[genuine], scores[genuine], _QUANTILES),
         forged=forged,
     )

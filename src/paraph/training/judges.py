@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from paraph.kinds import Floats
 from paraph.neural import Network
 from paraph.training.trials import GENUINE, Trials
-from paraph.verification.judge import Judge
-from paraph.verification.policy import SCORE_LIMIT
+from paraph.verification.judge import Judge, centred
 from paraph.verification.screen import Bounds
 
 Weights = NDArray[np.float64]
@@ -17,69 +16,60 @@ Weights = NDArray[np.float64]
 _FOLDS = 6
 _HIDDEN = 24
 _BATCH = 256
-_STEPS = 1500
+_STEPS = 1000
 _RATES = (3e-3, 1e-3, 2e-4)
 #: Weight decay times the number of writers: the fewer they are, the simpler the judge.
-_DECAY = 0.3
+_DECAY = 0.15
+_GENUINE_SHARE = 0.25
 
 
 def fit_judge(
-    evidence: Floats,
-    trials: Trials,
-    shares: tuple[float, float, float],
-    seed: int,
-    start: Judge | None,
+    evidence: Floats, trials: Trials, impostor: int, seed: int, start: Judge | None
 ) -> tuple[Judge, Floats]:
-    """A calibrated judge, and the held-out scores. `shares` weighs the three truths."""
+    """A calibrated judge of genuine against one sort of impostor, and the held-out scores."""
     bounds = start.bounds if start else Bounds.of(evidence)
-    genuine = trials.truth == GENUINE
-    weights = _balanced(trials, shares)
-    decay = _DECAY / max(len(np.unique(trials.writer[weights * ~genuine > 0])), 30)
+    inputs = centred(bounds, evidence)
+    genuine, against = trials.truth == GENUINE, trials.truth == impostor
+    weights = np.zeros(len(trials))
+    for side in (genuine, against):
+        weights[side] = trials[side].weights() / 2
+    # Errors matter most where signatures are accepted, so fitting meets mostly impostors.
+    emphasis = np.where(genuine, _GENUINE_SHARE, 1 - _GENUINE_SHARE)
+    # A judge that goes on from another is held near it by a low rate, not pulled to zero.
+    decay = 0 if start else _DECAY / max(len(np.unique(trials.writer[against])), 30)
 
-    def fit(rows: NDArray[np.bool_]) -> Judge:
-        network = Network(
-            [evidence.shape[1], _HIDDEN, 1], "tanh", "logistic", seed=seed, start="glorot"
-        )
+    def fit(rows: NDArray[np.bool_]) -> Network:
+        sizes = [inputs.shape[1], _HIDDEN, 1]
+        network = Network(sizes, "tanh", "logistic", seed=seed, start="glorot")
         if start:
             network.set_weights(start.network.weights, start.network.biases)
-        judge, rng = Judge(bounds, network), np.random.default_rng(seed)
-        odds = weights * rows
+        rng, odds = np.random.default_rng(seed), weights * emphasis * rows
         for rate in _RATES[-1:] if start else _RATES:
-            picked = rng.choice(len(odds), _BATCH * _STEPS, p=odds / odds.sum())
+            picked = rng.choice(
+                len(odds), _BATCH * _STEPS // (4 if start else 1), p=odds / odds.sum()
+            )
             network.train(
-                judge.inputs(evidence[picked]),
+                inputs[picked],
                 genuine[picked].astype(np.float32),
                 epochs=1,
                 rate=rate,
                 batch_size=_BATCH,
                 optimizer="adam",
                 loss="cross-entropy",
-                weight_decay=decay / 30 if start else decay,
+                weight_decay=decay,
+                shuffle=False,
             )
-        return judge
+        return network
 
     logits = np.zeros(len(trials))
     for fold in np.unique(trials.lot % _FOLDS):
         held = trials.lot % _FOLDS == fold
-        judge = fit(~held)
-        logits[held] = judge.network.net_input(judge.inputs(evidence[held]))[:, 0]
-    # The score speaks of the main impostor alone, so the other is left out of its calibration.
-    main = (shares[0], shares[0] * (shares[1] > shares[2]), shares[0] * (shares[1] < shares[2]))
-    slope, offset = logistic_fit(logits, genuine, _balanced(trials, main))
-    judge = fit(np.ones(len(trials), bool))
-    (hidden, output), (hidden_bias, output_bias) = judge.network.weights, judge.network.biases
-    judge.network.set_weights([hidden, slope * output], [hidden_bias, slope * output_bias + offset])
-    scores = ((slope * logits + offset) / math.log(10)).clip(-SCORE_LIMIT, SCORE_LIMIT)
-    return judge, scores.astype(np.float32)
-
-
-def _balanced(trials: Trials, shares: tuple[float, float, float]) -> Weights:
-    weights = np.zeros(len(trials))
-    for truth, share in enumerate(shares):
-        rows = trials.truth == truth
-        if rows.any():
-            weights[rows] = share * trials[rows].weights()
-    return weights
+        logits[held] = fit(~held).net_input(inputs[held])[:, 0]
+    slope, offset = logistic_fit(logits, genuine, weights)
+    network = fit(np.ones(len(trials), bool))
+    (hidden, output), (hidden_bias, output_bias) = network.weights, network.biases
+    network.set_weights([hidden, slope * output], [hidden_bias, slope * output_bias + offset])
+    return Judge(bounds, network), ((slope * logits + offset) / math.log(10)).astype(np.float32)
 
 
 def logistic_fit(

@@ -50,10 +50,6 @@ class Trials:
             *(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(cls))
         )
 
-    def with_screen(self) -> Floats:
-        """The judge's inputs."""
-        return np.column_stack([self.evidence, self.screen])
-
     def weights(self) -> NDArray[np.float64]:
         """Weights summing to 1, so that no large corpus or prolific writer drowns out the rest."""
         _, case, size = np.unique(

@@ -9,7 +9,7 @@ import numpy as np
 from paraph.kinds import Alignment, Description
 from paraph.verification.evidence import weigh
 from paraph.verification.examiner import Examiner
-from paraph.verification.judge import Route, with_screen
+from paraph.verification.judge import Route, rounded
 from paraph.verification.policy import Policy
 from paraph.verification.result import Decision, Thresholds
 from paraph.verification.template import Profile, Style
@@ -72,9 +72,8 @@ def examine(
         if early.decision is Decision.REJECT:
             return early
     evidence, alignments = weigh(style.panels, questioned, examiner.align)
-    return Finding(
-        style, route.judge.score(with_screen(evidence, output)), 2, thresholds, alignments
-    )
+    score = route.scores(evidence[None], np.array([output], np.float32))[0]
+    return Finding(style, rounded(score), 2, thresholds, alignments)
 
 
 def doubts(
@@ -87,8 +86,10 @@ def doubts(
     style = finding.style
     if all(reference.faults for reference in style.references):
         yield "poor_references"
-    if finding.decision is Decision.REJECT and style.newest and today - style.newest > OLD:
-        yield "old_references"
+    if finding.decision is Decision.REJECT:
+        yield from (code for code in questioned.suspicions if code not in questioned.faults)
+        if style.newest and today - style.newest > OLD:
+            yield "old_references"
     if finding.decision is Decision.ACCEPT and profile.forgeries:
         nearest = min(alignment.distances[0] for alignment in finding.alignments)
         if any(

@@ -115,9 +115,7 @@ class Enroller:
         members = [self._describe(member) for member in group[:PANEL_SIZE]]
         align, route = self._examiner.align, self._route
         evidence, _ = weigh(panels_of(members, align), self._describe(reference), align)
-        return route.matcher.score(evidence) - float(
-            route.foreign[route.calibration.row(len(members))]
-        )
+        return route.kinship(evidence) - float(route.foreign[route.calibration.row(len(members))])
 
 
 def _ordered(references: Sequence[Reference]) -> list[Reference]:

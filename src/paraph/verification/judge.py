@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -18,17 +19,9 @@ class Judge:
     bounds: Bounds
     network: Network
 
-    def inputs(self, evidence: Floats) -> Floats:
-        return 4 * self.bounds.scale(evidence) - 2
-
     def scores(self, evidence: Floats) -> Floats:
         """The log10 likelihood ratio for each row of evidence."""
-        ratios: Floats = self.network.net_input(self.inputs(evidence))[:, 0] / math.log(10)
-        return ratios.clip(-SCORE_LIMIT, SCORE_LIMIT)
-
-    def score(self, evidence: Floats) -> float:
-        """The score of one row, rounded past the digits in which processors differ."""
-        return round(float(self.scores(evidence[None])[0]), 3)
+        return self.network.net_input(centred(self.bounds, evidence))[:, 0] / math.log(10)
 
 
 @dataclass(frozen=True)
@@ -42,7 +35,7 @@ class Gate:
     slope: float
 
     def score(self, output: float) -> float:
-        return round(max(self.score_at_bar + self.slope * (output - self.bar), -SCORE_LIMIT), 3)
+        return rounded(max(self.score_at_bar + self.slope * (output - self.bar), -SCORE_LIMIT))
 
 
 @dataclass(frozen=True)
@@ -64,7 +57,34 @@ class Route:
     genuine: Floats
     forged: Floats
 
+    def scores(self, evidence: Floats, outputs: Floats) -> Floats:
+        """The score for each row of evidence, given the screen's output for each."""
+        skilled = self.judge.scores(np.column_stack([evidence, outputs]))
+        return against_both(skilled, self.matcher.scores(evidence))
 
-def with_screen(evidence: Floats, output: float) -> Floats:
-    """The judge's inputs."""
-    return np.append(evidence, np.float32(output))
+    def kinship(self, evidence: Floats) -> float:
+        """The matcher's score for one row of evidence."""
+        return rounded(self.matcher.scores(evidence[None])[0])
+
+    def naming_bar(self, strangers_named: float) -> float:
+        """The kinship that only this share of strangers reach with any one person."""
+        return max(float(self.stranger[0] - self.stranger[1] * math.log10(strangers_named)), 0.5)
+
+
+def against_both(skilled: Floats, stranger: Floats) -> Floats:
+    """The score is only as high as the better impostor's explanation allows.
+
+    A stranger's signature is as fluent as the genuine one, which can mislead a judge of imitations.
+    """
+    scores: Floats = np.minimum(skilled, stranger).clip(-SCORE_LIMIT, SCORE_LIMIT)
+    return scores
+
+
+def rounded(score: SupportsFloat) -> float:
+    """Drop the digits in which processors differ."""
+    return round(float(score), 3)
+
+
+def centred(bounds: Bounds, evidence: Floats) -> Floats:
+    """Evidence as a network takes it: in [-2, 2], so that it has about unit spread."""
+    return 4 * bounds.scale(evidence) - 2

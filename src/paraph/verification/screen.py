@@ -9,10 +9,13 @@ import numpy as np
 from paraph.kinds import Floats
 from paraph.neural import Network
 
-_HIDDEN = 6
-_SAMPLES = 96
-_EPOCHS = 12
-_RATE = 0.15
+#: Each hidden neuron starts as a soft ball around the person, of one of these squared radii, in
+#: units of the population's own spread. Random starting weights would need far more samples.
+_RADII = np.array([0.3, 0.7, 1.1, 1.5, 1.9, 2.5], np.float32)
+_SHARPNESS = 3.0
+_SAMPLES = 48
+_EPOCHS = 4
+_RATE = 0.02
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ def _root(deviations: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Screen:
-    """One person's network. Its inputs are a scaled summary's gaps from their mean summary."""
+    """One person's network. Its inputs are a scaled summary's squared gaps from their mean."""
 
     centre: Floats
     network: Network
@@ -81,16 +84,26 @@ class Screen:
         variants = np.resize(own, noise[0].shape) + noise[0] @ population.within
         others = population.mean + noise[1] @ population.among
         if forged:
-            others[: _SAMPLES // 8] = np.resize(
-                population.bounds.scale(np.array(forged)), (_SAMPLES // 8, len(centre))
-            )
-        network = Network([len(centre), _HIDDEN, 1], seed=0, start="small")
-        gaps = np.abs(np.concatenate([variants, others]).clip(0, 1) - centre)
-        targets = np.repeat(np.array([1, 0], np.float32), _SAMPLES)
+            others = np.concatenate([others, population.bounds.scale(np.array(forged))])
+        gaps = (np.concatenate([variants, others]).clip(0, 1) - centre) ** 2
+        targets = (np.arange(len(gaps)) < _SAMPLES).astype(np.float32)
+        network = _balls(population)
         network.train(gaps, targets, epochs=_EPOCHS, rate=_RATE, loss="cross-entropy")
         return cls(centre, network)
 
     def output(self, summary: Floats, population: Population) -> float:
         """The network's net input for a summary: higher is more like this person."""
-        gaps = np.abs(population.bounds.scale(summary) - self.centre)
+        gaps = (population.bounds.scale(summary) - self.centre) ** 2
         return float(self.network.net_input(gaps)[0, 0])
+
+
+def _balls(population: Population) -> Network:
+    """A network that measures plain distance between summaries, as it was before scaling."""
+    metric = (population.bounds.high - population.bounds.low) ** 2
+    metric /= metric @ (population.among**2).sum(axis=0) + 1e-12
+    network = Network([len(metric), len(_RADII), 1], seed=0, start="small")
+    network.set_weights(
+        [np.tile(-_SHARPNESS * metric, (len(_RADII), 1)), np.full((1, len(_RADII)), 3)],
+        [_SHARPNESS * _RADII, [-1.5 * len(_RADII)]],
+    )
+    return network

@@ -97,7 +97,7 @@ def _description_tree(description: Description) -> dict[str, Any]:
 
 
 def _description(tree: dict[str, Any]) -> Description:
-    return Description(**tree | {"faults": tuple(tree["faults"])})
+    return Description(**tree | {codes: tuple(tree[codes]) for codes in ("faults", "suspicions")})
 
 
 def _style_tree(style: Style) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Enrolling, checking and identifying with one model. Nothing here stores anything."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -165,14 +164,13 @@ class Verifier:
             if examiner.name not in probe.descriptions:
                 probe.descriptions[examiner.name] = examiner.describe(probe.signature)
             scores = [
-                route.matcher.score(
+                route.kinship(
                     weigh(style.panels, probe.descriptions[examiner.name], examiner.align)[0]
                 )
                 for style in template.profiles[space].styles
             ]
             if scores:
-                rarity = math.log10(max(population, 1) / STRANGERS_NAMED)
-                bar = float(route.stranger[0] + route.stranger[1] * rarity)
+                bar = route.naming_bar(STRANGERS_NAMED / max(population, 1))
                 ranked.append((Candidate(person, max(scores)), bar))
         ranked.sort(key=lambda entry: (-entry[0].score, entry[0].person))
         named = ranked[0][0].person if ranked and ranked[0][0].score >= ranked[0][1] else None
