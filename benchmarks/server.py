@@ -20,6 +20,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cv2
@@ -29,6 +30,7 @@ from PIL import Image
 from threadpoolctl import threadpool_limits
 
 from paraph.registry import Registry, Throttle
+from paraph.server import Settings
 from paraph.synthetic import Signer
 
 PEOPLE = 40
@@ -87,10 +89,10 @@ def long_pdf(signature: bytes) -> bytes:
     return buffer.getvalue()
 
 
-def library_cpu(registry: Registry, cases: list[tuple[str, bytes]]) -> float:
+def library_cpu(registry: Registry, cases: list[tuple[str, bytes]], threads: int = 1) -> float:
     start = time.process_time()
-    for person, signature in cases:
-        registry.verify(person, signature, queue=True, throttle=Throttle())
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(lambda case: registry.verify(*case, queue=True, throttle=Throttle()), cases))
     return (time.process_time() - start) / len(cases)
 
 
@@ -116,6 +118,7 @@ async def measure(
     await running
     cpu += sum(process.cpu_times()[:2])
     library = (before + library_cpu(registry, cases)) / 2
+    threaded = library_cpu(registry, cases, Settings.workers)
     answered = load.statuses.total()
     print(f"{options.clients} clients for {options.seconds:g} s")
     print(f"  requests        {answered} ({answered / options.seconds:.0f} a second)")
@@ -124,7 +127,8 @@ async def measure(
         f"  latency         median {load.milliseconds(50):.0f} ms, p99 {load.milliseconds(99):.0f}"
     )
     print(f"  server CPU      {1000 * cpu / answered:.2f} ms a request")
-    print(f"  library CPU     {1000 * library:.2f} ms a check")
+    print(f"  library CPU     {1000 * library:.2f} ms a check on one thread, ", end="")
+    print(f"{1000 * threaded:.2f} on the server's {Settings.workers}")
     print(f"  beyond it       {1000 * (cpu / answered - library):.2f} ms (target: at most 3)")
     print(f"  memory          {', '.join(f'{each:.0f}' for each in memory)} MB, by quarters")
 

@@ -81,7 +81,10 @@ async function show(check) {
   ];
   fill($("#case-title"), names(check), status(check));
   fill($("#case-facts"), facts.filter(Boolean).join(" · "), " · ", when(check.time));
-  fill($("#case-reasons"), reasons(check.reasons));
+  const signatories = (check.result?.signatories ?? []).map(({ person, result }) => ({
+    message: `${person ?? "(erased)"}: ${result?.reasons[0].message ?? "No signature was matched."}`,
+  }));
+  fill($("#case-reasons"), reasons([...check.reasons, ...signatories]));
   await viewer.load(check);
 }
 

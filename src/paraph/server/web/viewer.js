@@ -68,12 +68,15 @@ function choose(part, index) {
   return draw();
 }
 
+function press(strip, chosen) {
+  [...strip.children].forEach((button, index) => (button.ariaPressed = index === chosen));
+  strip.scrollLeft = ((chosen - 1) * strip.scrollWidth) / strip.childElementCount;
+}
+
 async function draw() {
   const current = drawing();
   const { check, signatures, references, signature } = shown;
   const reference = references[shown.reference];
-  const press = (strip, chosen) =>
-    [...strip.children].forEach((button, index) => (button.ariaPressed = index === chosen));
   press($("#signatures"), signature);
   press($("#choices"), shown.reference);
 
