@@ -66,7 +66,7 @@ def test_someone_elses_signature_is_named_and_held(office, empty):
     shutil.copy(office.folder / "in/alice-5.png", office.folder / "people/bob")
     (held,) = enroll_all(empty, office.folder / "people").held
     assert held.person == "bob"
-    assert held.name.endswith("alice-5.png")
+    assert held.reference.name.endswith("alice-5.png")
 
 
 def test_a_table_of_measurements_is_a_roster(office):

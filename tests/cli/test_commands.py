@@ -124,8 +124,9 @@ def test_locate_gives_boxes_that_verify_takes(run, desk):
 
 
 def test_enroll_says_how_many_a_sheet_held(run, desk):
-    stack("a5.png", "a6.png", "good.png")
-    assert "page.png: found 3 signatures" in run("enroll", "ann", "page.png").out
+    stack("a5.png", "a6.png")
+    assert "page.png: found 2 signatures" in run("enroll", "ann", "page.png").out
+    assert run("enroll", "ann", "page.png").out.count("page.png, page 1, box ") == 2
 
 
 def test_duplicates_and_held_references_are_named_and_can_be_settled(run, desk):

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import closing
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from paraph.batch.workers import RegistryHandle, Work, patiently
 from paraph.errors import ParaphError
 from paraph.intake import Intake, gather
 from paraph.pools import chunked, open_pool
-from paraph.registry import Draft, Enrolment, Registry
+from paraph.registry import Draft, Enrolment, Offered, Registry
 
 _CHUNK_PEOPLE = 16
 #: Enrolling a person costs about as much as this many checks.
@@ -27,8 +27,7 @@ class Held(NamedTuple):
     """A reference that does not look like the person's others, and is unused until confirmed."""
 
     person: str
-    name: str
-    id: str | None
+    reference: Offered
 
 
 @dataclass
@@ -45,7 +44,8 @@ class Enrolled:
 
     def to_dict(self) -> dict[str, Any]:
         """The summary as JSON values."""
-        return asdict(self) | {"held": [each._asdict() for each in self.held]}
+        held = [{"person": person, **reference.to_dict()} for person, reference in self.held]
+        return vars(self) | {"held": held}
 
     def _count(self, person: str, outcome: Enrolment | Draft | ParaphError) -> None:
         if isinstance(outcome, ParaphError):
@@ -57,7 +57,7 @@ class Enrolled:
             return
         self.references += len(outcome.offered) - len(outcome.duplicates)
         self.duplicates += len(outcome.duplicates)
-        self.held += [Held(person, each.name, each.id) for each in outcome.held]
+        self.held += [Held(person, each) for each in outcome.held]
 
 
 def enroll_all(

@@ -19,11 +19,12 @@ from paraph.cli.options import (
     specimen_files,
 )
 from paraph.cli.output import count, progress_bar, say, say_json
+from paraph.cli.results import where
 from paraph.errors import BadInput
 
 if TYPE_CHECKING:
     from paraph.batch import Enrolled
-    from paraph.registry import Enrolment
+    from paraph.registry import Enrolment, Offered
 
 app = typer.Typer()
 
@@ -88,9 +89,9 @@ def enroll(
 
 def _say_enrolment(enrolment: "Enrolment") -> None:
     for each in enrolment.duplicates:
-        say(f"{each.name}: already enrolled, so it counts once.")
+        say(f"{_origin(each)}: already enrolled, so it counts once.")
     for each in enrolment.held:
-        _say_held(enrolment.person, each.name, each.id)
+        _say_held(enrolment.person, each)
     used = [each for each in enrolment.offered if each.status == "active"]
     forgeries = sum(each.forgery for each in used)
     added = count(len(used) - forgeries, "reference")
@@ -101,9 +102,14 @@ def _say_enrolment(enrolment: "Enrolment") -> None:
         say(f"With {_ENOUGH_REFERENCES} or more references, fewer checks go to review.")
 
 
-def _say_held(person: str, name: str, reference: str | None) -> None:
-    say(f"{name or 'A row'}: held unused, as it is unlike the other signatures of {person}.")
-    say(f"  If it is theirs: paraph references confirm {shlex.quote(person)} {reference}")
+def _origin(offered: "Offered") -> str:
+    name = offered.name or "A row"
+    return f"{name}, {where(offered.place)}" if offered.place else name
+
+
+def _say_held(person: str, held: "Offered") -> None:
+    say(f"{_origin(held)}: held unused, as it is unlike the other signatures of {person}.")
+    say(f"  If it is theirs: paraph references confirm {shlex.quote(person)} {held.id}")
 
 
 def _enroll_many(
