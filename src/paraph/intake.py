@@ -96,7 +96,7 @@ def locate(
     found: list[tuple[Place, Scan]] = []
     with _naming(name_of(source) if name is None else name), _opened(source) as (_, pages, _):
         for number, pixels in _each_page(_pictures(pages), page, progress):
-            on_page = [(Place(number, box), scan) for box, scan, _ in find_on_page(pixels).found]
+            on_page = [(Place(number, box), scan) for box, scan in find_on_page(pixels).found]
             found += on_page
             if sheets is not None:
                 sheets.add(pixels, [place.box for place, _ in on_page])
@@ -150,9 +150,9 @@ def _search(
     scans: list[Signature] = []
     for number, pixels in _each_page(pages, page, progress):
         survey = find_on_page(pixels)
-        for box, scan, is_whole in survey.found:
+        for box, scan in survey.found:
             scans.append(
-                scan if is_whole and not is_paged else replace(scan, place=Place(number, box))
+                scan if survey.is_bare and not is_paged else replace(scan, place=Place(number, box))
             )
     if not scans:
         is_single = len(pages) == 1 or page is not None

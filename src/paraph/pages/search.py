@@ -1,32 +1,155 @@
-"""The signatures on one page."""
+"""The signatures on one page, by the cheapest way that is safe.
 
+A bare signature is taken whole. A close-up with some clutter, and a full page, are each shown to
+the spotter at their own scale, and what it finds goes through the cleaner.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
-from paraph.errors import NoSignature
+import numpy as np
+
+from paraph.errors import BadInput, NoSignature
+from paraph.pages.cleaning import Bounds, Found, around, bounds_of, cut, lift
+from paraph.pages.doubts import may_be_cluttered, may_be_several
+from paraph.pages.locator import load_weights
+from paraph.pages.spotting import CLOSE_UP_SIDE, PAGE_SIDE, View, chances, is_printed, spot, view_of
 from paraph.reading.pictures import Pixels
-from paraph.scans.ink import extract_ink
-from paraph.signatures import Box, Place, Scan
+from paraph.scans.ink import Ink, extract_ink
+from paraph.scans.ink_paper import Plane, has_light_ink, to_grey
+from paraph.signatures import Place, Scan
 
-
-class Found(NamedTuple):
-    box: Box
-    scan: Scan
-    is_whole: bool
+_CROP_PIXELS = 2_000_000  # a larger picture is more likely a page
+_BARE, _PLAIN = 0.93, 0.45  # shares of the ink that is handwriting
+_LEAST_CHANCE = 0.5
+_NONE = "No signature was found."
 
 
 class Survey(NamedTuple):
+    #: In reading order.
     found: list[Found]
-    why_none: str = "No signature was found on the page."
+    #: Whether the picture is one signature and nothing else.
+    is_bare: bool = False
+    why_none: str = _NONE
+
+
+class _Page:
+    def __init__(self, pixels: Pixels) -> None:
+        self.pixels = pixels
+        self.is_large = pixels.shape[0] * pixels.shape[1] > _CROP_PIXELS
+
+    @cached_property
+    def is_dark(self) -> bool:
+        return has_light_ink(self._grey)
+
+    @cached_property
+    def view(self) -> View:
+        return self.seen_at(PAGE_SIDE)
+
+    @cached_property
+    def is_printed(self) -> bool:
+        return is_printed(self.view)
+
+    def seen_at(self, long_side: int) -> View:
+        return view_of(~self._grey if self.is_dark else self._grey, long_side)
+
+    def lift_each(self, boxes: Plane, chosen: Plane) -> list[Found]:
+        found: list[Found] = []
+        every: list[Bounds] = [tuple(box) for box in boxes.tolist()]
+        for index in np.flatnonzero(chosen):
+            with suppress(NoSignature):
+                others = every[:index] + every[index + 1 :]
+                found.append(lift(self.pixels, self.is_dark, every[index], others))
+        return _in_reading_order(found)
+
+    @cached_property
+    def _grey(self) -> Plane:
+        return to_grey(self.pixels)
 
 
 def find_on_page(pixels: Pixels) -> Survey:
-    scan = Scan(pixels)
-    try:
-        return Survey([Found(extract_ink(scan).box, scan, True)])
-    except NoSignature as error:
-        return Survey([], str(error))
+    page, whole, why_none, share = _Page(pixels), Scan(pixels), _NONE, 0.0
+    if not (page.is_large and page.is_printed):
+        try:
+            share = _handwritten_share(page, extract_ink(whole))
+        except NoSignature as error:
+            why_none = _NONE if page.is_printed else str(error)
+        if share > _BARE and not may_be_several(extract_ink(whole), pixels):
+            return _bare(page, whole)
+    if min(page.view.dark.shape) < 16 or page.view.dark.max() < 12:
+        return Survey([], why_none=why_none)
+    found = ([] if page.is_printed else _in_close_up(page)) or _on_full_page(page)
+    # The spotter may miss a very plain signature, and that is no reason to refuse it.
+    return _bare(page, whole) if not found and share > _PLAIN else Survey(found, why_none=why_none)
 
 
 def find_in_box(pixels: Pixels, place: Place) -> Scan:
-    x, y, width, height = place.box
-    return Scan(pixels[y : y + height, x : x + width].copy(), place)
+    """The one signature in a box, with any of its strokes that run a little way out of it."""
+    page, inside = _Page(pixels), _Page(cut(pixels, place.box).copy())
+    scan = Scan(inside.pixels, place)
+    with suppress(NoSignature):
+        ink = extract_ink(scan)
+        is_whole = not ink.meets_edge or inside.pixels.shape == pixels.shape
+        if is_whole and _handwritten_share(inside, ink) > _BARE:
+            return scan
+    if inside.pixels.size > 0.2 * pixels.size and inside.is_printed:  # too loose to clean at once
+        bounds = bounds_of(place.box)
+        held = [each for each in _on_full_page(page) if _holds(bounds, each)]
+        if len(held) == 1:
+            return replace(held[0].scan, place=Place(place.page, held[0].box))
+        raise (BadInput if held else NoSignature)(f"The box holds {len(held)} signatures, not one.")
+    found = lift(pixels, inside.is_dark, bounds_of(place.box))
+    return replace(found.scan, place=Place(place.page, found.box))
+
+
+def _handwritten_share(page: _Page, ink: Ink) -> float:
+    """How much of the ink the cleaner keeps. It is asked only if there is some doubt."""
+    if not may_be_cluttered(ink, page.pixels):
+        return 1.0
+    if page.is_printed:
+        return 0.0
+    try:
+        cleaned = extract_ink(lift(page.pixels, page.is_dark, bounds_of(ink.box)).scan)
+    except NoSignature:
+        return 0.0
+    kept, all_ink = (each.parts.areas.sum() / each.scale**2 for each in (cleaned, ink))
+    return float(kept / all_ink)
+
+
+def _bare(page: _Page, scan: Scan) -> Survey:
+    box = extract_ink(scan).box
+    if page.is_large:
+        scan = Scan(cut(page.pixels, around(bounds_of(box), 0.1, page.pixels)).copy())
+    return Survey([Found(box, scan)], is_bare=True)
+
+
+def _in_close_up(page: _Page) -> list[Found]:
+    view = page.seen_at(CLOSE_UP_SIDE)
+    spots = spot(view, load_weights())
+    is_large = (spots.boxes[:, 2:] - spots.boxes[:, :2]).max(axis=1) > 0.25 * CLOSE_UP_SIDE
+    if not is_large.any() or np.count_nonzero(spots.sureness > 1.5) > 2:
+        return []
+    return page.lift_each(spots.boxes / view.scale, is_large & (spots.sureness > 1.5))
+
+
+def _on_full_page(page: _Page) -> list[Found]:
+    spots = spot(page.view, load_weights())
+    chosen = chances(page.view, spots, load_weights()) > _LEAST_CHANCE
+    return page.lift_each(spots.boxes / page.view.scale, chosen)
+
+
+def _holds(bounds: Bounds, found: Found) -> bool:
+    (left, top, right, bottom), (x, y, width, height) = bounds, found.box
+    return left <= x + width / 2 <= right and top <= y + height / 2 <= bottom
+
+
+def _in_reading_order(found: list[Found]) -> list[Found]:
+    rows: list[list[Found]] = []
+    for each in sorted(found, key=lambda each: each.box.y):
+        if rows and each.box.y < rows[-1][0].box.y + 0.7 * rows[-1][0].box.height:
+            rows[-1].append(each)
+        else:
+            rows.append([each])
+    return [each for row in rows for each in sorted(row, key=lambda each: each.box.x)]

@@ -1,4 +1,4 @@
-"""The pages of a PDF, as a viewer shows them: with annotations and form fields, and nothing hidden."""
+"""The pages of a PDF, as a viewer shows them: with annotations and fields, and nothing hidden."""
 
 import math
 import threading

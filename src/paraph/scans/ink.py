@@ -129,9 +129,11 @@ def _extent(dark: Plane, threshold: int) -> tuple[tuple[int, int, int, int], flo
 def _window(plane: Plane, left: int, top: int, right: int, bottom: int) -> Plane:
     """Cut out a box, with zeros where it leaves the plane."""
     height, width = plane.shape
-    outside = (max(side, 0) for side in (-top, bottom - height, -left, right - width))
+    above, below, before, after = (
+        max(side, 0) for side in (-top, bottom - height, -left, right - width)
+    )
     inside = plane[max(top, 0) : bottom, max(left, 0) : right]
-    return cv2.copyMakeBorder(inside, *outside, cv2.BORDER_CONSTANT, value=0)
+    return cv2.copyMakeBorder(inside, above, below, before, after, cv2.BORDER_CONSTANT, value=0)
 
 
 def _standard(dark: Plane, scale: float) -> Plane:

@@ -42,7 +42,7 @@ def find_parts(mask: Plane, dark: Plane) -> tuple[Parts, NDArray[np.intp]]:
 def stroke_width(mask: Plane) -> float:
     """Area over half the outline, which for a long stroke is its width."""
     edges = np.count_nonzero(mask[1:] != mask[:-1]) + np.count_nonzero(mask[:, 1:] != mask[:, :-1])
-    return float(8 / np.pi * np.count_nonzero(mask) / max(edges, 1))
+    return float(8 / np.pi * np.count_nonzero(mask) / max(int(edges), 1))
 
 
 def gaps(boxes: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[np.float64]:
