@@ -9,7 +9,7 @@ from paraph.verification.policy import GRID, Calibration
 
 
 def calibration(samples=1000):
-    """Forgeries that pass a threshold t one time in 10**t, and the mirror image for genuine ones."""
+    """Forgeries pass a threshold t one time in 10**t; genuine ones mirror that."""
     falling = (10.0 ** -GRID.clip(0)).astype(np.float32) * 0.999
     return Calibration(np.array([1]), falling[None], falling[None, ::-1], samples, samples)
 

@@ -187,3 +187,9 @@ def test_bad_calls_name_their_cause(verifier):
         compare(ALICE.scan(0), [np.full((100, 300), 255, np.uint8)])
     with pytest.raises(ParaphError, match=f"at most {MAX_REFERENCES}"):
         verifier.enrol([Reference(ALICE.scan(0))] * (MAX_REFERENCES + 1))
+
+
+def test_a_strangers_untimed_trace_is_held_against_timed_references(verifier):
+    odd = BOB.trace(0)
+    offered = Reference(Trace(odd.x, odd.y, stroke=odd.stroke, y_up=False))
+    assert len(verifier.enrol([offered], references(ALICE, "trace")).held) == 1

@@ -76,7 +76,7 @@ def other_pen(line: Line, rng: np.random.Generator) -> Line:
 
 
 def another_script(rng: np.random.Generator) -> NDArray[np.float64]:
-    """Mirror and turn a writer into a new one, so that no script's letters can be learned by heart."""
+    """Mirror and turn a writer into a new one, so that no script can be learned by heart."""
     turn = rng.uniform(-0.6, 0.6) + np.pi * rng.integers(2)
     return _rotation(turn) @ np.diag([rng.choice([-1.0, 1.0]), 1.0]) @ wobble(rng, 3)
 

@@ -6,6 +6,7 @@ pairing of regions is held fixed while the gradient is taken.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numba import njit
@@ -29,7 +30,7 @@ def loss_and_gradient(
 ) -> tuple[float, Floats]:
     """`outputs` holds the network's outputs for the regions of all the encodings in turn."""
     starts = np.cumsum([0, *(len(each.codes) for each in encodings)])
-    regions = [np.arange(*span, dtype=np.int32) for span in zip(starts, starts[1:], strict=False)]
+    regions = [np.arange(*span, dtype=np.int32) for span in pairwise(starts)]
     gradient = np.zeros_like(outputs)
     loss = _matching(encodings, regions, outputs, pairs, gradient)
     first, second = pairs[:, 0], pairs[:, 1]
@@ -127,7 +128,7 @@ def _blame(
 def _ranking(
     distances: Doubles, pairs: NDArray[np.int64], sharpness: float, across: float
 ) -> tuple[float, Doubles]:
-    """The loss for every genuine pair that is not well below every impostor pair, and its slopes."""
+    """The loss where a genuine pair is not well below an impostor pair, and its slopes."""
     same = pairs[:, 3] == SAME
     own_writer = pairs[same, 2, None] == pairs[~same, 2]
     weights = own_writer / max(own_writer.sum(), 1) + across / own_writer.size

@@ -27,7 +27,7 @@ class Overlay(NamedTuple):
 
 
 def overlay(questioned: Scan, reference: Scan, first: Description, second: Description) -> Overlay:
-    """Bring the reference onto the questioned scan by the affine map that best joins their regions."""
+    """Lay the reference on the questioned scan by the affine map that best joins their regions."""
     points = [_in_mask(questioned, first), _in_mask(reference, second)]
     both, count = np.concatenate(points), len(points[0])
     found = registered(first, second)

@@ -72,7 +72,7 @@ def _paired(drawn: Sequence[Case], subjects: Sequence[Subject]) -> Iterator[Case
 
 
 def with_lookalikes(cases: Sequence[Case], kind: Kind) -> list[Case]:
-    """Where nobody has a forgery, let each writer's two most similar writers stand in for forgers."""
+    """Where nobody has a forgery, let the two most similar writers stand in for forgers."""
     means = np.array(
         [
             np.mean([kind.describe(each).summary for each in case.enrollable.values()], axis=0)

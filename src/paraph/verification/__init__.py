@@ -2,6 +2,7 @@
 
 from paraph.verification.comparison import compare
 from paraph.verification.enrolment import MAX_REFERENCES, Enrolment
+from paraph.verification.identification import SHORTLIST, Probe
 from paraph.verification.model import Model
 from paraph.verification.policy import Policy
 from paraph.verification.reasons import GUARDS, INPUT_FAULTS, reason
@@ -15,7 +16,7 @@ from paraph.verification.result import (
     Thresholds,
 )
 from paraph.verification.template import Template
-from paraph.verification.verifier import SHORTLIST, Match, Probe, Verifier
+from paraph.verification.verifier import Match, Verifier
 
 __all__ = [
     "GUARDS",

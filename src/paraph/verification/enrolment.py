@@ -1,4 +1,4 @@
-"""From references to a template: dropping repeats, holding strangers' signatures, learning a screen."""
+"""From references to a template: dropping repeats, holding strangers', training the screen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,8 +7,7 @@ import numpy as np
 
 from paraph.kinds import Description
 from paraph.verification.evidence import PANEL_SIZE, panels_of, weigh
-from paraph.verification.examiner import Examiner
-from paraph.verification.judge import Route
+from paraph.verification.examiner import Examiners, spaces_of
 from paraph.verification.reference import ACTIVE, CONFIRMED, HELD, Reference
 from paraph.verification.screen import Screen
 from paraph.verification.template import Profile, Style, Template
@@ -30,15 +29,39 @@ class Enrolment:
         return [reference for reference in self.added if reference.status == HELD]
 
 
-class Enroller:
+def vet(
+    offered: Sequence[Reference], kept: Sequence[Reference], examiners: Examiners
+) -> list[Reference]:
+    """The offered references that are not repeats, each with the status that it has earned."""
+    spaces = {each.id: spaces_of(each.signature)[0] for each in (*offered, *kept)}
+    if "drawn" in spaces.values():  # traces with and without times meet only as drawings
+        spaces |= {key: "drawn" for key, space in spaces.items() if space == "trace"}
+    return [
+        reference
+        for space in {spaces[each.id] for each in offered}
+        for reference in _Enroller(examiners, space).vet(
+            [each for each in offered if spaces[each.id] == space], examiners.usable(kept, space)
+        )
+    ]
+
+
+def build_template(references: Sequence[Reference], examiners: Examiners) -> Template:
+    profiles = {}
+    for space in sorted(examiners.model.routes):
+        members = examiners.usable(references, space)
+        if any(not member.forgery for member in members):
+            profiles[space] = _Enroller(examiners, space).profile(members)
+    return Template(examiners.model.id, profiles)
+
+
+class _Enroller:
     """Works on one person's references of one space, in an order that their content fixes."""
 
-    def __init__(self, examiner: Examiner, route: Route) -> None:
-        self._examiner = examiner
-        self._route = route
+    def __init__(self, examiners: Examiners, space: str) -> None:
+        self._examiner = examiners.of(space)
+        self._route = examiners.model.route(space)
 
     def vet(self, offered: Sequence[Reference], kept: Sequence[Reference]) -> list[Reference]:
-        """The offered references that are not repeats, each with the status that it has earned."""
         seen = [self._describe(reference).fingerprint for reference in kept]
         fresh = []
         # A forgery goes first, so that the same act cannot also come in as genuine.
@@ -97,7 +120,7 @@ class Enroller:
         return replace(reference, status=nearest[0].status if max(margins) >= 0 else HELD)
 
     def _groups(self, references: Sequence[Reference]) -> list[list[Reference]]:
-        """Part references by hand: grow a group from the most central one, then do so with the rest."""
+        """Part references by hand: grow a group from the most central one, and so on."""
         rest, groups = _ordered(references), []
         while rest:
             summaries = np.array([self._describe(reference).summary for reference in rest])

@@ -1,13 +1,16 @@
 """Describing and aligning with one model's describers, with an optional memory."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
 
+from paraph.errors import BadInput, NoSignature
 from paraph.kinds import Alignment, Description
-from paraph.signatures import Signature, Trace
-from paraph.verification.model import Describer
+from paraph.signatures import Scan, Signature, Trace
+from paraph.verification.model import Describer, Model
+from paraph.verification.reference import Reference
 
 #: The kind whose describer serves each space. Only descriptions of one kind can be aligned.
 KIND_OF: Mapping[str, str] = {
@@ -23,6 +26,11 @@ def spaces_of(signature: Signature) -> tuple[str, ...]:
     if isinstance(signature, Trace):
         return ("trace", "drawn") if signature.timed else ("drawn",)
     return (signature.kind,)
+
+
+def route_for(signature: Signature, space: str) -> str:
+    """The route that compares a signature with references of a space."""
+    return "drawn" if space == "scan" and not isinstance(signature, Scan) else space
 
 
 class Examiner:
@@ -65,3 +73,29 @@ class RememberingExaminer(Examiner):
         if (questioned, reference) not in self._alignments:
             self._alignments[questioned, reference] = super().align(questioned, reference)
         return self._alignments[questioned, reference]
+
+
+class Examiners(dict[str, Examiner]):
+    """A model's examiners by kind, each made when it is first asked for."""
+
+    def __init__(self, model: Model, remember: bool) -> None:
+        super().__init__()
+        self.model = model
+        self._make = RememberingExaminer if remember else Examiner
+
+    def __missing__(self, kind: str) -> Examiner:
+        self[kind] = self._make(self.model.describer(kind))
+        return self[kind]
+
+    def of(self, space: str) -> Examiner:
+        return self[KIND_OF[space]]
+
+    def usable(self, references: Iterable[Reference], space: str) -> list[Reference]:
+        """Those that can be described in a space. Another model may have let in others."""
+        found = []
+        for reference in references:
+            if space in spaces_of(reference.signature):
+                with suppress(NoSignature, BadInput):
+                    self.of(space).describe(reference.signature)
+                    found.append(reference)
+        return found

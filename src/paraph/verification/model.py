@@ -114,7 +114,7 @@ class Model:
             describers = {name: _describer(name, each) for name, each in tree["describers"].items()}
             routes = {name: _route(each) for name, each in tree["routes"].items()}
             model = cls(describers, routes, tree["card"])
-        except (AttributeError, KeyError, TypeError, NetworkError) as error:
+        except (AttributeError, LookupError, TypeError, NetworkError) as error:
             raise ModelError("This Paraph model is damaged.") from error
         vars(model)["_stored"] = data  # so that the id stays that of the file
         return model

@@ -1,4 +1,4 @@
-"""The stored form of models and templates: a tree of JSON values and arrays in one safetensors file."""
+"""The stored form of models and templates: JSON values and arrays in one safetensors file."""
 
 import json
 from typing import Any

@@ -86,8 +86,8 @@ def _threshold(
         return None
     if rate is not None and rate * samples < 3:
         raise BadInput(
-            f"{name}={rate:g} would take {math.ceil(round(3 / rate, 6)):,} calibration samples, and "
-            f"this model has {samples:,}. The lowest rate that it can promise is 3/{samples}."
+            f"{name}={rate:g} would take {math.ceil(round(3 / rate, 6)):,} calibration samples, "
+            f"and this model has {samples:,}. The lowest rate it can promise is 3/{samples}."
         )
     # Where too few samples back even the default, ask for odds that imply it by themselves.
     least = math.log10(1 / default) if rate is None and default * samples < 3 else 0.0

@@ -15,8 +15,7 @@ from paraph.evaluation.corpus import Writer, find_corpora
 from paraph.neural.checks import Array
 from paraph.reading import Source
 from paraph.synthetic import Signer
-from paraph.verification import Verifier
-from paraph.verification.verifier import Probe
+from paraph.verification import Probe, Verifier
 
 MIN_WRITERS, MIN_GENUINE, MIN_FORGED = 6, 8, 2
 #: The most signatures of each class that are read for one writer.

@@ -10,8 +10,7 @@ import numpy as np
 from paraph.evaluation.metrics import eer
 from paraph.lab.thesis.findings import Chart, Claim, Finding, below, by_seed
 from paraph.lab.thesis.sample import Sample, shuffled
-from paraph.verification import Model, Reference, Template, Verifier
-from paraph.verification.verifier import Probe
+from paraph.verification import Model, Probe, Reference, Template, Verifier
 
 _COUNTS = (1, 3, 5, 12)
 #: Signatures of each class that are questioned for one writer under one seed.
@@ -59,7 +58,7 @@ def stages(sample: Sample, seeds: int, model: Model) -> Finding:
 
 def _screen(model: Model, template: Template, probe: Probe) -> float:
     population = model.describer(probe.space).population
-    styles = template.profiles[template.space_for((probe.space, "drawn")) or probe.space].styles
+    styles = template.profiles[template.require_space(probe.signature)].styles
     return max(style.screen.output(probe.summary, population) for style in styles)
 
 
