@@ -142,7 +142,7 @@ REPLAYS = {
     "upside down": lambda t: changed(t, y=-t.y, y_up=None),
     "slower": lambda t: changed(t, t=t.t * 1.2),
     "resampled": lambda t: resampled(t, 60, 0.3),
-    "shaken": lambda t: shaken(t, 0.004),
+    "shaken": lambda t: shaken(t, 0.01),
     "thinned": thin,
 }
 

@@ -15,12 +15,16 @@ from paraph.signatures.trace import Column
 from paraph.traces.motion import Motion
 
 POINTS = 192
-#: The `gap` below which two traces are one act. About 1 genuine in 500 is so near another.
-LIMIT = 0.024
+#: The `gap` below which two traces are one act. A hand repeats a short curve more exactly than a
+#: long one, so the limit is a share of the curve's length, kept between two bounds.
+LIMIT_SHARE = 0.0015
+LOWEST_LIMIT, HIGHEST_LIMIT = 0.012, 0.024
 
-#: Steps of a stored coordinate in one radius, and samples averaged into one stored point.
+#: Steps of a stored coordinate in one radius, and samples from one stored point to the next.
 _STEPS = 1024
 _SAMPLES = 4
+#: Seconds averaged into each stored point, which takes out any jitter that was added.
+_WINDOW = 0.07
 #: A point whose neighbours lie this far apart counts in full.
 _MOVING = 0.08
 #: Every so many points are tried against the other curve.
@@ -42,7 +46,9 @@ def fingerprint(strokes: Strokes, movement: Motion) -> NDArray[np.uint8]:
 def copies(one: NDArray[np.uint8], others: NDArray[np.uint8]) -> NDArray[np.bool_]:
     """Which rows of `others` record the same act as `one`."""
     curve = _curves(one)
-    return np.array([gap(curve, other) < LIMIT for other in _curves(others)], np.bool_)
+    length = float(np.abs(curve[1:] - curve[:-1]).sum())
+    limit = min(max(LIMIT_SHARE * length, LOWEST_LIMIT), HIGHEST_LIMIT)
+    return np.array([gap(curve, other) < limit for other in _curves(others)], np.bool_)
 
 
 def _curves(stored: NDArray[np.uint8]) -> Curve:
@@ -51,18 +57,23 @@ def _curves(stored: NDArray[np.uint8]) -> Curve:
 
 @njit(cache=True, nogil=True)
 def _sample(x: Column, y: Column, t: Column, x0: float, y0: float, radius: float) -> Column:
-    out = np.zeros(2 * POINTS)
-    scale = _STEPS / (radius * _SAMPLES)
+    count = POINTS * _SAMPLES
+    fine = np.empty((count, 2))
     b = 1
-    for k in range(POINTS * _SAMPLES):
-        now = (k + 0.5) / (POINTS * _SAMPLES) * t[-1]
+    for k in range(count):
+        now = (k + 0.5) / count * t[-1]
         while b < len(t) - 1 and t[b] <= now:
             b += 1
         back = (t[b] - now) / (t[b] - t[b - 1] + 1e-12)
-        out[k // _SAMPLES * 2] += (x[b] - x0 - back * (x[b] - x[b - 1])) * scale
-        out[k // _SAMPLES * 2 + 1] += (y[b] - y0 - back * (y[b] - y[b - 1])) * scale
+        fine[k, 0] = x[b] - x0 - back * (x[b] - x[b - 1])
+        fine[k, 1] = y[b] - y0 - back * (y[b] - y[b - 1])
+    reach = max(int(_WINDOW / 2 / t[-1] * count), _SAMPLES // 2)
+    out = np.empty(2 * POINTS)
     for k in range(len(out)):
-        out[k] = min(max(math.floor(out[k] + 0.5), -32767), 32767)
+        middle, total = k // 2 * _SAMPLES + _SAMPLES // 2, 0.0
+        for near in range(middle - reach, middle + reach):
+            total += fine[min(max(near, 0), count - 1), k % 2]
+        out[k] = min(max(math.floor(total / (2 * reach * radius) * _STEPS + 0.5), -32767), 32767)
     return out
 
 
