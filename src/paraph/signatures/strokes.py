@@ -201,4 +201,4 @@ def _travels(x: Column, y: Column, first: Flags) -> bool:
         if step > 0 and not first[i]:
             smallest = min(smallest, step)
             total += step
-    return FEWEST_STEPS * smallest < size and FEWEST_STEPS * total < size * len(x)
+    return bool(FEWEST_STEPS * max(smallest, total / max(len(x), 1)) < size)

@@ -52,7 +52,7 @@ def _every(frames: Frames, stride: int) -> Frames:
 
 @njit(cache=True, nogil=True)
 def _mirror(frames: Frames) -> Frames:
-    turned = _every(frames, np.int64(1))
+    turned: Frames = _every(frames, np.int64(1))
     for column in MIRRORED:
         for i in range(len(turned)):
             turned[i, column] = 256 - turned[i, column]

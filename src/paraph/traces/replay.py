@@ -39,7 +39,7 @@ Curve = NDArray[np.complex128]
 def fingerprint(strokes: Strokes, movement: Motion) -> NDArray[np.uint8]:
     """The pen's x and y at even steps of the clock, which runs on through pen lifts."""
     assert strokes.t is not None
-    stored = _sample(strokes.x, strokes.y, strokes.t, *movement.placement)
+    stored: Column = _sample(strokes.x, strokes.y, strokes.t, *movement.placement)
     return stored.astype("<i2").view(np.uint8)
 
 
@@ -52,7 +52,8 @@ def copies(one: NDArray[np.uint8], others: NDArray[np.uint8]) -> NDArray[np.bool
 
 
 def _curves(stored: NDArray[np.uint8]) -> Curve:
-    return (np.ascontiguousarray(stored).view("<i2") / _STEPS).view(np.complex128)
+    values: Column = np.ascontiguousarray(stored).view("<i2") / _STEPS
+    return values.view(np.complex128)
 
 
 @njit(cache=True, nogil=True)

@@ -70,7 +70,7 @@ def warp(a: Frames, b: Frames) -> tuple[float, Path]:
         middle = (i + 0.5) / n
         low, high = max(0, int((middle - BAND) * m)), min(m, int((middle + BAND) * m) + 1)
         row, next_row = np.uint64(i), np.uint64(i + 1)
-        best = _FAR
+        best = np.int64(_FAR)
         diagonal = np.int64(totals[row, low])
         for j in range(low, high):
             # Unsigned indices spare Numba's test for negative ones.
@@ -94,24 +94,24 @@ def warp(a: Frames, b: Frames) -> tuple[float, Path]:
 @njit(cache=True, nogil=True)
 def differences(a: Frames, b: Frames, path: Path, first: int, end: int) -> float:
     """The mean difference along a path, of the columns from `first` up to `end`."""
-    total = 0
+    total = np.int64(0)
     for step in range(len(path)):
         i, j = np.uint64(path[step, 0]), np.uint64(path[step, 1])
         for column in range(first, end):
             total += abs(np.int64(a[i, np.uint64(column)]) - np.int64(b[j, np.uint64(column)]))
-    return total / (len(path) * (end - first))
+    return float(total) / (len(path) * (end - first))
 
 
 @njit(cache=True, nogil=True)
 def frame_costs(a: Frames, b: Frames, path: Path, side: int, scale: float) -> Floats:
     """The mean cost of each frame of `a` (side 0) or `b` (side 1), times `scale`."""
     costs = np.empty(path[0, side] + 1, np.float32)
-    total = count = 0
+    total = count = np.int64(0)
     for step in range(len(path)):
         frame = path[step, side]
         total += np.int64(_cost(a, path[step, 0], b, path[step, 1]))
         count += 1
         if step + 1 == len(path) or path[step + 1, side] != frame:
             costs[frame] = total * scale / count
-            total = count = 0
+            total = count = np.int64(0)
     return costs

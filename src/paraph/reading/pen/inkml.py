@@ -159,7 +159,7 @@ def _stroke(body: str, layout: _Format) -> dict[str, Column]:
 
 def _values(point: str, width: int) -> list[tuple[str, str]]:
     """The prefix and the text of each value. Channels left off the end repeat."""
-    values = []
+    values: list[tuple[str, str]] = []
     for match in _VALUE.finditer(point):
         prefix, value, stray = match.groups()
         if stray or (prefix and not value) or (value and len(values) == width):
