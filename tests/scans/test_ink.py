@@ -104,7 +104,9 @@ def test_faults():
     assert "cut_off" in ink_of(GREY[: np.argmax((GREY < 128).sum(axis=1))]).faults
     x, y, width, height = ink_of(GREY).box
     tight = ink_of(GREY[y : y + height, x : x + width])
-    assert (tight.faults, tight.meets_edge, ink_of(GREY).meets_edge) == ((), True, False)
+    assert tight.faults == tight.suspicions == ink_of(GREY).suspicions == ()
+    coarse = ink_of(cv2.resize(GREY, None, fx=0.22, fy=0.22, interpolation=cv2.INTER_AREA))
+    assert (coarse.faults, coarse.suspicions) == ((), ("too_small",))
 
 
 def test_real_crops_are_one_signature_each_and_fit_to_judge(corpora):

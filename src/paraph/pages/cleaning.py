@@ -9,6 +9,7 @@ import numpy as np
 
 from paraph.errors import NoSignature
 from paraph.pages import unet
+from paraph.pages.doubts import is_solid, symmetry
 from paraph.pages.locator import CLEANER, REACH, load_weights
 from paraph.reading.pictures import Pixels
 from paraph.scans.ink import extract_ink
@@ -39,20 +40,36 @@ class _Sight(NamedTuple):
     #: The signature's bounds on the page.
     bounds: Bounds
     leaves_window: bool
+    #: The network's mean probability over the strokes.
+    sureness: float
 
 
-def lift(pixels: Pixels, is_dark: bool, bounds: Bounds, others: Sequence[Bounds] = ()) -> Found:
-    """The signature that lies about `bounds`, less the handwriting in `others`."""
+def lift(
+    pixels: Pixels,
+    is_dark: bool,
+    bounds: Bounds,
+    others: Sequence[Bounds] = (),
+    is_vouched: bool = False,
+) -> Found:
+    """The signature that lies about `bounds`, less the handwriting in `others`.
+
+    Unless something else vouches for a signature there, the cleaner itself must be sure of it.
+    """
     sight = _look(pixels, is_dark, bounds, others)
     if sight.leaves_window or not 0.65 < _scale_for(sight.bounds) / sight.scale < 1.5:
         sight = _look(pixels, is_dark, sight.bounds, others)
+    if not is_vouched and sight.sureness < _LEAST_SURENESS:
+        raise NoSignature(_NOTHING)
     crop = around(sight.bounds, 0.05, pixels)
     stretch = 1 / sight.scale
     shift = np.subtract(sight.window[:2], crop[:2]) + (stretch - 1) / 2
     onto_crop = np.column_stack([stretch * np.eye(2), shift])
     logits = cv2.warpAffine(sight.logits, onto_crop, crop[2:], borderValue=(-1.0,))
     scan = Scan(cut(pixels, crop).copy(), clutter=logits < 0)
-    x, y, width, height = extract_ink(scan).box
+    ink = extract_ink(scan)
+    if symmetry(ink) > 0.8 or (is_solid(ink) and not is_vouched):
+        raise NoSignature(_NOTHING)
+    x, y, width, height = ink.box
     return Found(Box(crop.x + x, crop.y + y, width, height), scan)
 
 
@@ -83,7 +100,8 @@ def _look(pixels: Pixels, is_dark: bool, bounds: Bounds, others: Sequence[Bounds
     small = resized(cut(pixels, window), scale)
     dark = darkness(cv2.bitwise_not(small) if is_dark else small, REACH)
     colour = dark if dark.ndim == 3 else cv2.merge([dark] * 3)
-    logits = np.ascontiguousarray(unet.run(CLEANER, load_weights(), colour)[..., 0])
+    first = unet.run(CLEANER, load_weights(), colour)[..., 0]
+    logits = _by_colour(first, colour)
 
     def region(each: Bounds, slack: int) -> Plane:
         corners = (np.subtract(each, window[:2] * 2) * scale).round().astype(int).tolist()
@@ -105,24 +123,44 @@ def _look(pixels: Pixels, is_dark: bool, bounds: Bounds, others: Sequence[Bounds
     found = (left, top, left + width / scale, top + height / scale)
     is_at_edge = (x < 2, y < 2, x + width > strokes.shape[1] - 2, y + height > len(strokes) - 2)
     page_goes_on = np.not_equal(bounds_of(window), (0, 0, *pixels.shape[1::-1]))
-    return _Sight(window, scale, logits, found, bool((page_goes_on & is_at_edge).any()))
+    sureness = float(_probability(first[strokes > 0]).mean())
+    return _Sight(window, scale, logits, found, bool((page_goes_on & is_at_edge).any()), sureness)
+
+
+def _by_colour(logits: Plane, dark: Plane) -> Plane:
+    """One signature has one pen: favour the colours that were mostly kept, and not the others."""
+    grey = to_grey(dark)
+    marks = grey > 12
+    taken = cv2.blur(dark, (3, 3))[marks].astype(np.float32)
+    hues = (taken[:, ::2] - taken[:, 1:2]) / (taken.sum(axis=1, keepdims=True) + 30)
+    red, blue = (16 * hues + 8).astype(np.intp).clip(0, 15).T
+    colours = (red * 16 + blue) * 8 + cv2.dilate(grey, np.ones((3, 3), np.uint8))[marks] // 32
+    kept = grey[marks] * _probability(logits[marks])
+    own, other = (np.bincount(colours, weight) for weight in (kept, grey[marks] - kept))
+    own, other = own / (own.sum() + 1), other / (max(other.sum(), 0.3 * own.sum()) + 1)
+    logits = logits.copy()
+    logits[marks] += 1.5 * np.log((own + 0.003) / (other + 0.003)).clip(-4, 4)[colours]
+    return logits
 
 
 def _own_strokes(logits: Plane, dark: Plane, inside: Plane) -> Plane:
-    """The strokes that the cleaner is sure of and that lie at least partly inside."""
+    """The strokes that were firmly kept and that lie at least partly inside."""
     paper, noise, _ = tones(dark)
     kept = logits > 0
     firm = tones(np.where(kept, cv2.subtract(dark, np.full_like(dark, paper)), 0))[2]
-    strokes = kept & (dark > paper + max(0.2 * firm, 3 * noise + 3))
-    count, labels = cv2.connectedComponents(
-        cv2.dilate(strokes.view(np.uint8), np.ones((3, 3), np.uint8))
-    )
-    owners = labels[strokes]
-    areas = np.bincount(owners, minlength=count)
-    within = np.bincount(owners, inside[strokes], count)
-    sureness = np.bincount(owners, 1 / (1 + np.exp(-logits[strokes])), count)
-    own = (within > 0.25 * areas) & (sureness > _LEAST_SURENESS * areas) & (areas >= 4)
+    strokes: Plane = kept & (dark > paper + max(0.2 * firm, 3 * noise + 3))
+    bridged = cv2.dilate(strokes.view(np.uint8), np.ones((3, 3), np.uint8))
+    owners = cv2.connectedComponents(bridged)[1][strokes].astype(np.intp)
+    areas = np.bincount(owners)
+    within = np.bincount(owners, inside[strokes])
+    sureness = np.bincount(owners, _probability(logits[strokes]))
+    own = (within > 0.25 * areas) & (sureness > 0.8 * areas) & (areas >= 4)
     if areas[own].sum() < 60:
         raise NoSignature(_NOTHING)
-    chosen: Plane = (strokes & own.take(labels.astype(np.intp))).view(np.uint8)
-    return chosen
+    strokes[strokes] = own[owners]
+    return strokes.view(np.uint8)
+
+
+def _probability(logits: Plane) -> Plane:
+    probability: Plane = 0.5 + 0.5 * np.tanh(logits / 2)
+    return probability

@@ -22,7 +22,8 @@ def may_be_cluttered(ink: Ink, pixels: Pixels) -> bool:
         or ink.dropped > 0.12
         or _has_baseline(ink)
         or _has_rule(ink)
-        or _is_emblem(ink)
+        or is_solid(ink)
+        or symmetry(ink) > 0.7
         or _has_blot(ink, pixels)
         or _has_two_colours(ink, pixels)
     )
@@ -80,13 +81,16 @@ def _has_rule(ink: Ink) -> bool:
     return longest > 480 or bool(bow.std() < 0.22)
 
 
-def _is_emblem(ink: Ink) -> bool:
-    """Logos are solid, or symmetrical."""
-    if ink.width > 14 or ink.parts.areas.sum() > 0.3 * ink.mask.size:
-        return True
+def is_solid(ink: Ink) -> bool:
+    """Whether the marks are heavier than a pen leaves."""
+    return ink.width > 14 or bool(ink.parts.areas.sum() > 0.3 * ink.mask.size)
+
+
+def symmetry(ink: Ink) -> float:
+    """How much of the ink its mirror image covers: near 1 for frames, stamps and many logos."""
     sketch = cv2.blur(cv2.resize(ink.mask, (128, 128)) * 255, (5, 5))
     mirrored = max(cv2.sumElems(cv2.min(sketch, cv2.flip(sketch, way)))[0] for way in (-1, 0, 1))
-    return bool(mirrored > 0.7 * cv2.sumElems(sketch)[0])
+    return float(mirrored / max(cv2.sumElems(sketch)[0], 1))
 
 
 def _has_blot(ink: Ink, pixels: Pixels) -> bool:

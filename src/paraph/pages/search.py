@@ -15,7 +15,17 @@ from paraph.errors import BadInput, NoSignature
 from paraph.pages.cleaning import Bounds, Found, around, bounds_of, cut, lift
 from paraph.pages.doubts import may_be_cluttered, may_be_several
 from paraph.pages.locator import load_weights
-from paraph.pages.spotting import CLOSE_UP_SIDE, PAGE_SIDE, View, chances, is_printed, spot, view_of
+from paraph.pages.spotting import (
+    CLOSE_UP_SIDE,
+    PAGE_SIDE,
+    Spots,
+    View,
+    chances,
+    grouped,
+    is_printed,
+    spot,
+    view_of,
+)
 from paraph.reading.pictures import Pixels
 from paraph.scans.ink import Ink, extract_ink
 from paraph.scans.ink_paper import Plane, has_light_ink, to_grey
@@ -23,7 +33,7 @@ from paraph.signatures import Place, Scan
 
 _CROP_PIXELS = 2_000_000  # a larger picture is more likely a page
 _BARE, _PLAIN = 0.93, 0.45  # shares of the ink that is handwriting
-_LEAST_CHANCE = 0.5
+_LEAST_CHANCE, _GOOD_CHANCE = 0.35, 0.8
 _NONE = "No signature was found."
 
 
@@ -55,13 +65,22 @@ class _Page:
     def seen_at(self, long_side: int) -> View:
         return view_of(~self._grey if self.is_dark else self._grey, long_side)
 
-    def lift_each(self, boxes: Plane, chosen: Plane) -> list[Found]:
+    def lift_each(self, spots: Spots, scale: float, chance: Plane) -> list[Found]:
+        """Lift the likely spots. The less likely one is, the surer the cleaner must be of it."""
+        groups = grouped(spots, chance > _LEAST_CHANCE)
+        boxes = [
+            np.r_[spots.boxes[g, :2].min(axis=0), spots.boxes[g, 2:].max(axis=0)] for g in groups
+        ]
+        every: list[Bounds] = [tuple(box / scale) for box in boxes]
         found: list[Found] = []
-        every: list[Bounds] = [tuple(box) for box in boxes.tolist()]
-        for index in np.flatnonzero(chosen):
+        for index, group in enumerate(groups):
+            if (best := chance[group].max()) <= _LEAST_CHANCE:
+                continue
             with suppress(NoSignature):
                 others = every[:index] + every[index + 1 :]
-                found.append(lift(self.pixels, self.is_dark, every[index], others))
+                found.append(
+                    lift(self.pixels, self.is_dark, every[index], others, best > _GOOD_CHANCE)
+                )
         return _in_reading_order(found)
 
     @cached_property
@@ -91,7 +110,9 @@ def find_in_box(pixels: Pixels, place: Place) -> Scan:
     scan = Scan(inside.pixels, place)
     with suppress(NoSignature):
         ink = extract_ink(scan)
-        is_whole = not ink.meets_edge or inside.pixels.shape == pixels.shape
+        x, y, width, height = ink.box
+        room = min(x, y, place.box.width - x - width, place.box.height - y - height)
+        is_whole = room > 1 or inside.pixels.shape == pixels.shape
         if is_whole and _handwritten_share(inside, ink) > _BARE:
             return scan
     if inside.pixels.size > 0.2 * pixels.size and inside.is_printed:  # too loose to clean at once
@@ -131,13 +152,12 @@ def _in_close_up(page: _Page) -> list[Found]:
     is_large = (spots.boxes[:, 2:] - spots.boxes[:, :2]).max(axis=1) > 0.25 * CLOSE_UP_SIDE
     if not is_large.any() or np.count_nonzero(spots.sureness > 1.5) > 2:
         return []
-    return page.lift_each(spots.boxes / view.scale, is_large & (spots.sureness > 1.5))
+    return page.lift_each(spots, view.scale, 0.5 * (is_large & (spots.sureness > 1.5)))
 
 
 def _on_full_page(page: _Page) -> list[Found]:
     spots = spot(page.view, load_weights())
-    chosen = chances(page.view, spots, load_weights()) > _LEAST_CHANCE
-    return page.lift_each(spots.boxes / page.view.scale, chosen)
+    return page.lift_each(spots, page.view.scale, chances(page.view, spots, load_weights()))
 
 
 def _holds(bounds: Bounds, found: Found) -> bool:

@@ -33,6 +33,8 @@ class Spots(NamedTuple):
     sureness: Plane
     #: (spots,) The log odds, by its look, that each is a signature and not other handwriting.
     likeness: Plane
+    #: The log odds of handwriting all over the page, at the spotter's stride.
+    written: Plane
 
 
 def view_of(grey: Plane, long_side: int) -> View:
@@ -66,7 +68,37 @@ def spot(view: View, weights: Weights) -> Spots:
     boxes = SPOTTER.stride * np.column_stack([left, middle - reach, left + width, middle + reach])
     kept = np.argsort(-area, kind="stable")[:_MOST_SPOTS]
     kept = kept[area[kept] >= 12]
-    return Spots(boxes[kept], sureness[kept], likeness[kept])
+    return Spots(boxes[kept], sureness[kept], likeness[kept], written)
+
+
+def grouped(spots: Spots, chosen: Plane) -> list[list[int]]:
+    """Each chosen spot with the words that go with it, and then each other spot alone."""
+    boxes, is_free = spots.boxes, np.ones(len(spots.boxes), np.bool_)
+    groups = []
+    for first in np.flatnonzero(chosen).tolist():
+        if not is_free[first]:
+            continue
+        group, is_free[first] = [first], False
+        for member in group:
+            for other in np.flatnonzero(is_free & (chosen | (spots.likeness > 0))).tolist():
+                if _go_together(boxes[member], boxes[other], spots.written):
+                    group.append(other)
+                    is_free[other] = False
+        groups.append(group)
+    return groups + [[alone] for alone in np.flatnonzero(is_free).tolist()]
+
+
+def _go_together(one: Plane, other: Plane, written: Plane) -> bool:
+    """Whether two spots share a line, and the spotter half saw writing all the way between."""
+    left, top = np.maximum(one[:2], other[:2])
+    right, bottom = np.minimum(one[2:], other[2:])
+    if bottom - top < 0.35 * min(one[3] - one[1], other[3] - other[1]):
+        return False
+    start, end, top, bottom = (
+        max(int(at) // SPOTTER.stride, 0) for at in (right, left, top, bottom)
+    )
+    between = written[top : bottom + 1, start:end]
+    return not between.size or bool(between.max(axis=0).min() > -2)
 
 
 def chances(view: View, spots: Spots, weights: Weights) -> Plane:

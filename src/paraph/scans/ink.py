@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.errors import NoSignature
-from paraph.scans.ink_checks import check_shape, edges_met, find_faults
+from paraph.scans.ink_checks import check_shape, find_flaws
 from paraph.scans.ink_paper import Plane, darkness, has_light_ink, resized, to_grey, tones
 from paraph.scans.ink_parts import Parts, belonging, find_parts, stroke_width
 from paraph.signatures.scan import Box, Scan
@@ -36,13 +36,13 @@ class Ink:
     mask: NDArray[np.uint8]
     #: Any of "too_small", "blurred" and "cut_off".
     faults: tuple[str, ...]
+    #: The same flaws at a lower bar: enough to doubt a mismatch, but not a match.
+    suspicions: tuple[str, ...]
     origin: tuple[float, float]
     scale: float
     #: The mean width of the strokes, in pixels of the mask.
     width: float
     parts: Parts
-    #: Whether the ink meets an edge of the scan, so that more of it may lie beyond.
-    meets_edge: bool
     #: The share of the marks around the strokes that were left out as dust, stains or strays.
     dropped: float
 
@@ -82,11 +82,10 @@ def _extract(scan: Scan) -> Ink:
     origin = (left - margin + x / scale, top - margin + y / scale)
     before = (origin[0] * scale, origin[1] * scale)
     after = (dark.shape[1] * scale - before[0] - across, dark.shape[0] * scale - before[1] - down)
-    edges = edges_met(before + after, scale)
-    faults = find_faults(mask, standard, width, scale * reduction, edges)
+    faults, suspicions = find_flaws(mask, standard, width, scale * reduction, before + after)
     parts = parts._replace(boxes=parts.boxes - (x, y, x, y))
     origin = (origin[0] / reduction, origin[1] / reduction)
-    return Ink(mask, faults, origin, scale * reduction, width, parts, any(edges), dropped)
+    return Ink(mask, faults, suspicions, origin, scale * reduction, width, parts, dropped)
 
 
 def _without_paper(scan: Scan) -> tuple[Plane, float]:

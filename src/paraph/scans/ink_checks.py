@@ -4,6 +4,7 @@ Lengths are in pixels of the standard mask. Each bound lies well outside what re
 """
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -16,8 +17,13 @@ _LEAST_STROKE = 8  # length of the longest
 _LEAST_BREADTH = 5.0  # spread of the ink across its long axis; real signatures exceed 7.5
 _MOST_FILL = 0.5  # share of the box that is ink; real signatures stay under 0.3
 _MOST_PARTS = 150
-_MOST_ENLARGEMENT = 4.5  # beyond this the scan of a signature was under about 100 pixels wide
-_MOST_SOFTNESS = 5.5  # width of a stroke's edge; sharp scans stay under 4.5
+
+# For each flaw: the measure past which it is suspected, and that past which it is a fault.
+_BARS = {
+    "too_small": (2.8, 4.5),  # enlargement; 4.5 is a signature about 100 pixels wide
+    "blurred": (4.2, 5.5),  # width of a stroke's edge; sharp scans stay under 4.5
+    "cut_off": (0.6, 1.5),
+}
 
 
 def check_shape(mask: Plane, width: float, areas: Plane) -> None:
@@ -34,19 +40,27 @@ def check_shape(mask: Plane, width: float, areas: Plane) -> None:
         raise NoSignature("The picture holds noise or texture, not a signature.")
 
 
-def find_faults(
-    mask: Plane, dark: Plane, width: float, scale: float, edges: list[bool]
-) -> tuple[str, ...]:
-    """Name what makes the ink unfit to judge. `edges` comes from `edges_met`."""
-    faults = []
-    if scale > _MOST_ENLARGEMENT:
-        faults.append("too_small")
-    elif _softness(mask, dark) > _MOST_SOFTNESS:
-        faults.append("blurred")
-    sides = (mask.T, mask, mask.T[::-1], mask[::-1])
-    if any(met and _is_cut(rows, width) for met, rows in zip(edges, sides, strict=True)):
-        faults.append("cut_off")
-    return tuple(faults)
+def find_flaws(
+    mask: Plane, dark: Plane, width: float, scale: float, room: Sequence[float]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """What makes the ink unfit to judge, and what may. `room`: margins left, above, right, below."""
+    cut = lopsided_cut = -math.inf
+    for side, rows in enumerate((mask.T, mask, mask.T[::-1], mask[::-1])):
+        if room[side] < 1.5 * max(scale, 1):
+            depth = _depth_of_cut(rows, width)
+            # Whoever crops tightly does so on the opposite side too.
+            cut, lopsided_cut = (
+                max(cut, depth),
+                max(lopsided_cut, depth + 1.5 * (room[side - 2] > 8)),
+            )
+    measures = {"too_small": scale, "blurred": _softness(mask, dark), "cut_off": cut}
+    faults = [flaw for flaw, (_, bar) in _BARS.items() if measures[flaw] > bar]
+    measures["cut_off"] = lopsided_cut
+    suspicions = [flaw for flaw, (bar, _) in _BARS.items() if measures[flaw] > bar]
+    for flaws in (faults, suspicions):
+        if flaws[:2] == ["too_small", "blurred"]:  # enlarging blurs
+            flaws.remove("blurred")
+    return tuple(faults), tuple(suspicions)
 
 
 def _softness(mask: Plane, dark: Plane) -> float:
@@ -58,13 +72,8 @@ def _softness(mask: Plane, dark: Plane) -> float:
     return 2 * int(tone[high]) / max(int(step[high]), 1)
 
 
-def edges_met(room: tuple[float, ...], scale: float) -> list[bool]:
-    """Which of the margins (left, above, right, below) are under a pixel and a half of the scan."""
-    return [margin < 1.5 * max(scale, 1) for margin in room]
-
-
-def _is_cut(rows: Plane, width: float) -> bool:
-    """Whether the first row is a cut: a tight crop meets fewer strokes, and only at their tips."""
+def _depth_of_cut(rows: Plane, width: float) -> float:
+    """How much the first row looks like a cut. A tight crop meets few strokes, at their tips."""
     crossings = 1 + np.count_nonzero(np.diff(np.flatnonzero(rows[1])) > 2 * width)
     share = np.count_nonzero(rows[: len(rows) // 12 + 1]) / np.count_nonzero(rows)
-    return min(int(crossings), 5) + math.log(share) > 1.5
+    return min(int(crossings), 5) + math.log(share)

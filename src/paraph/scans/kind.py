@@ -56,6 +56,7 @@ class ScanKind:
             },
             fingerprint=fingerprint.fingerprint(line),
             faults=line.faults,
+            suspicions=line.suspicions,
             weights=encoding.weights,
         )
 

@@ -42,11 +42,12 @@ class Line:
     #: (2, 3) The affine map from pixels of the ink's mask to these coordinates.
     from_mask: NDArray[np.float64]
     faults: tuple[str, ...] = ()
-    #: Whether strokes run into the picture's edge.
-    meets_edge: bool = False
+    suspicions: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, steps: Floats, faults: tuple[str, ...] = (), meets_edge: bool = False) -> Self:
+    def of(
+        cls, steps: Floats, faults: tuple[str, ...] = (), suspicions: tuple[str, ...] = ()
+    ) -> Self:
         """Centre and scale any steps."""
         x, y, xx, xy, yy = moments(steps)
         least = 4e-4 * (xx + yy)
@@ -55,7 +56,7 @@ class Line:
         width, height = math.sqrt(xx + least) / size, math.sqrt(yy + least) / size
         frame = np.array([[1, 0, -x], [0, 1, -y]]) / size
         return cls(
-            mapped(steps, frame), width, height, math.log(long / broad), frame, faults, meets_edge
+            mapped(steps, frame), width, height, math.log(long / broad), frame, faults, suspicions
         )
 
     def warped(self, matrix: NDArray[np.float64]) -> Self:
@@ -74,7 +75,7 @@ def centre_line(scan: Scan) -> Line:
     if len(steps) < 16:
         raise NoSignature("The picture holds too little ink to be a signature.")
     _move_to_middle(steps, ink.mask)
-    return Line.of(steps, ink.faults, ink.meets_edge)
+    return Line.of(steps, ink.faults, ink.suspicions)
 
 
 @njit(cache=True, nogil=True, fastmath=True)
