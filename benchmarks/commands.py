@@ -29,7 +29,7 @@ from paraph.batch import enroll_all, run_batch
 from paraph.cli import main as paraph_main
 from paraph.synthetic import Signer
 
-PEOPLE, REFERENCES, ROWS = 5, 3, 20
+PEOPLE, REFERENCES, ROWS = 6, 3, 20
 SCALES = (1, 10)
 _NAMES = itertools.count()
 signer = cache(Signer)
