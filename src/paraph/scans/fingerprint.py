@@ -26,9 +26,7 @@ _PER_DECADE = 0.06
 def fingerprint(line: Line) -> NDArray[np.uint8]:
     steps = line.steps
     for _ in range(3):  # each map changes the steps' lengths, and with them the covariance
-        centre_x, centre_y, xx, xy, yy = moments(steps)
-        lower = np.linalg.cholesky([[xx + 1e-4, xy], [xy, yy + 1e-4]])
-        steps = mapped(steps, np.linalg.solve(lower, [[1, 0, -centre_x], [0, 1, -centre_y]]))
+        steps = mapped(steps, _rounding(*moments(steps)))
     x, y = steps[:, X], steps[:, Y]
     lengths = np.sqrt(steps[:, DX] ** 2 + steps[:, DY] ** 2)
     ring = np.minimum(np.sqrt(x * x + y * y) / _RING_WIDTH, _RINGS - 1.001)
@@ -44,6 +42,13 @@ def fingerprint(line: Line) -> NDArray[np.uint8]:
         (128.5 + 32 * sizes / (sizes.std() + 1e-9)).clip(0, 255).astype(np.uint8)
     )
     return levels.ravel()
+
+
+def _rounding(x: float, y: float, xx: float, xy: float, yy: float) -> NDArray[np.float64]:
+    """The affine map that takes these moments to a centre of zero and a covariance of one."""
+    lean = xy / (xx + 1e-4)
+    across, down = (xx + 1e-4) ** -0.5, (yy + 1e-4 - lean * xy) ** -0.5
+    return np.array([[across, 0, -across * x], [-lean * down, down, down * (lean * x - y)]])
 
 
 def correlations(own: NDArray[np.uint8], others: NDArray[np.uint8]) -> NDArray[np.float32]:
