@@ -11,6 +11,7 @@ from paraph.errors import NoSignature
 from paraph.pages import unet
 from paraph.pages.doubts import is_solid, symmetry
 from paraph.pages.locator import CLEANER, REACH, load_weights
+from paraph.pages.refining import probability, refined, strengthened
 from paraph.reading.pictures import Pixels
 from paraph.scans.ink import extract_ink
 from paraph.scans.ink_paper import Plane, darkness, resized, to_grey, tones
@@ -99,14 +100,11 @@ def _look(pixels: Pixels, is_dark: bool, bounds: Bounds, others: Sequence[Bounds
     window, scale = around(bounds, 0.24, pixels), _scale_for(bounds)
     small = resized(cut(pixels, window), scale)
     dark = darkness(cv2.bitwise_not(small) if is_dark else small, REACH)
-    colour = dark if dark.ndim == 3 else cv2.merge([dark] * 3)
-    first = unet.run(CLEANER, load_weights(), colour)[..., 0]
-    logits = _by_colour(first, colour)
 
     def region(each: Bounds, slack: int) -> Plane:
         corners = (np.subtract(each, window[:2] * 2) * scale).round().astype(int).tolist()
         left, top, right, bottom = corners
-        plane = np.zeros(logits.shape, np.bool_)
+        plane = np.zeros(dark.shape[:2], np.bool_)
         plane[
             max(top - slack, 0) : max(bottom + slack, 0),
             max(left - slack, 0) : max(right + slack, 0),
@@ -114,6 +112,9 @@ def _look(pixels: Pixels, is_dark: bool, bounds: Bounds, others: Sequence[Bounds
         return plane
 
     own = region(bounds, 0)
+    dark = strengthened(dark if dark.ndim == 3 else cv2.merge([dark] * 3), own)
+    first = unet.run(CLEANER, load_weights(), dark)[..., 0]
+    logits = refined(first, dark)
     for other in others:
         logits[region(other, 4) & ~own] = -1
     strokes = _own_strokes(logits, to_grey(dark), region(bounds, 8))
@@ -123,24 +124,8 @@ def _look(pixels: Pixels, is_dark: bool, bounds: Bounds, others: Sequence[Bounds
     found = (left, top, left + width / scale, top + height / scale)
     is_at_edge = (x < 2, y < 2, x + width > strokes.shape[1] - 2, y + height > len(strokes) - 2)
     page_goes_on = np.not_equal(bounds_of(window), (0, 0, *pixels.shape[1::-1]))
-    sureness = float(_probability(first[strokes > 0]).mean())
+    sureness = float(probability(first[strokes > 0]).mean())
     return _Sight(window, scale, logits, found, bool((page_goes_on & is_at_edge).any()), sureness)
-
-
-def _by_colour(logits: Plane, dark: Plane) -> Plane:
-    """One signature has one pen: favour the colours that were mostly kept, and not the others."""
-    grey = to_grey(dark)
-    marks = grey > 12
-    taken = cv2.blur(dark, (3, 3))[marks].astype(np.float32)
-    hues = (taken[:, ::2] - taken[:, 1:2]) / (taken.sum(axis=1, keepdims=True) + 30)
-    red, blue = (16 * hues + 8).astype(np.intp).clip(0, 15).T
-    colours = (red * 16 + blue) * 8 + cv2.dilate(grey, np.ones((3, 3), np.uint8))[marks] // 32
-    kept = grey[marks] * _probability(logits[marks])
-    own, other = (np.bincount(colours, weight) for weight in (kept, grey[marks] - kept))
-    own, other = own / (own.sum() + 1), other / (max(other.sum(), 0.3 * own.sum()) + 1)
-    logits = logits.copy()
-    logits[marks] += 1.5 * np.log((own + 0.003) / (other + 0.003)).clip(-4, 4)[colours]
-    return logits
 
 
 def _own_strokes(logits: Plane, dark: Plane, inside: Plane) -> Plane:
@@ -153,14 +138,9 @@ def _own_strokes(logits: Plane, dark: Plane, inside: Plane) -> Plane:
     owners = cv2.connectedComponents(bridged)[1][strokes].astype(np.intp)
     areas = np.bincount(owners)
     within = np.bincount(owners, inside[strokes])
-    sureness = np.bincount(owners, _probability(logits[strokes]))
+    sureness = np.bincount(owners, probability(logits[strokes]))
     own = (within > 0.25 * areas) & (sureness > 0.8 * areas) & (areas >= 4)
     if areas[own].sum() < 60:
         raise NoSignature(_NOTHING)
     strokes[strokes] = own[owners]
     return strokes.view(np.uint8)
-
-
-def _probability(logits: Plane) -> Plane:
-    probability: Plane = 0.5 + 0.5 * np.tanh(logits / 2)
-    return probability

@@ -18,7 +18,7 @@ _STEP = 4  # columns between samples along an edge
 def may_be_cluttered(ink: Ink, pixels: Pixels) -> bool:
     """Whether there may be print, a ruled line, a pattern, a logo or a stamp."""
     return (
-        len(ink.parts.areas) > 24
+        len(ink.parts.areas) > (10 if ink.scale < 0.35 else 24)
         or ink.dropped > 0.12
         or _has_baseline(ink)
         or _has_rule(ink)
@@ -71,10 +71,14 @@ def _has_rule(ink: Ink) -> bool:
     votes = np.bincount(((_SLOPES * _STEP * x + y + starts).astype(np.intp)).ravel())
     votes = votes[1:] + votes[:-1]
     longest = _STEP * int(votes.max())
-    if longest < min(400, max(0.7 * ink.mask.shape[1], 250)):
+    slope, row = divmod(int(votes.argmax()), len(columns) + 2 * lift)
+    parallels = votes[starts[slope, 0] - lift :][: len(columns) + 2 * lift]
+    rows = np.flatnonzero(_STEP * parallels > 0.55 * ink.mask.shape[1])
+    if np.count_nonzero(np.diff(rows) > 12) >= 2:  # a grid, which a photo may bend
+        return True
+    if longest < min(400, max(0.7 * ink.mask.shape[1], 200)):
         return False
     # A quick hand may stay within two pixels, but it still bows where a rule only jitters.
-    slope, row = divmod(int(votes.argmax()), len(columns) + 2 * lift)
     off = _SLOPES[slope] * _STEP * x + y + lift - row - 1
     x, y = x[abs(off) < 1.5], y[abs(off) < 1.5]
     bow = np.convolve((y - np.polyval(np.polyfit(x, y, 1), x))[np.argsort(x)], np.ones(12) / 12)
@@ -111,5 +115,9 @@ def _has_two_colours(ink: Ink, pixels: Pixels) -> bool:
     columns = (ink.origin[0] + (x + 0.5) / ink.scale).astype(np.intp).clip(0, pixels.shape[1] - 1)
     paper = np.median(pixels[:: len(pixels) // 9 + 1, :: pixels.shape[1] // 9 + 1], axis=(0, 1))
     taken = abs(pixels[rows, columns] - paper)
-    hues = np.sort(taken / (taken.sum(axis=1, keepdims=True) + 30), axis=0)
+    depth = taken.sum(axis=1)
+    taken = taken[depth >= 0.5 * np.median(depth)]
+    hues = np.sort(
+        (taken - taken.mean(axis=1)[:, None]) / (taken.sum(axis=1)[:, None] + 30), axis=0
+    )
     return bool((hues[-1 - len(hues) // 12] - hues[len(hues) // 12]).max() > 0.16)

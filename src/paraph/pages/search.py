@@ -33,7 +33,7 @@ from paraph.signatures import Place, Scan
 
 _CROP_PIXELS = 2_000_000  # a larger picture is more likely a page
 _BARE, _PLAIN = 0.93, 0.45  # shares of the ink that is handwriting
-_LEAST_CHANCE, _GOOD_CHANCE = 0.35, 0.8
+_LEAST_CHANCE, _GOOD_CHANCE = 0.3, 0.8
 _NONE = "No signature was found."
 
 
@@ -65,9 +65,9 @@ class _Page:
     def seen_at(self, long_side: int) -> View:
         return view_of(~self._grey if self.is_dark else self._grey, long_side)
 
-    def lift_each(self, spots: Spots, scale: float, chance: Plane) -> list[Found]:
+    def lift_each(self, spots: Spots, scale: float, chance: Plane, bridge: float) -> list[Found]:
         """Lift the likely spots. The less likely one is, the surer the cleaner must be of it."""
-        groups = grouped(spots, chance > _LEAST_CHANCE)
+        groups = grouped(spots, chance > _LEAST_CHANCE, bridge)
         boxes = [
             np.r_[spots.boxes[g, :2].min(axis=0), spots.boxes[g, 2:].max(axis=0)] for g in groups
         ]
@@ -150,14 +150,15 @@ def _in_close_up(page: _Page) -> list[Found]:
     view = page.seen_at(CLOSE_UP_SIDE)
     spots = spot(view, load_weights())
     is_large = (spots.boxes[:, 2:] - spots.boxes[:, :2]).max(axis=1) > 0.25 * CLOSE_UP_SIDE
-    if not is_large.any() or np.count_nonzero(spots.sureness > 1.5) > 2:
+    if not is_large.any() or np.count_nonzero(spots.sureness > 1) > 3:
         return []
-    return page.lift_each(spots, view.scale, 0.5 * (is_large & (spots.sureness > 1.5)))
+    return page.lift_each(spots, view.scale, 0.5 * (is_large & (spots.sureness > 1.5)), bridge=-6)
 
 
 def _on_full_page(page: _Page) -> list[Found]:
     spots = spot(page.view, load_weights())
-    return page.lift_each(spots, page.view.scale, chances(page.view, spots, load_weights()))
+    chance = chances(page.view, spots, load_weights())
+    return page.lift_each(spots, page.view.scale, chance, bridge=-2.5)
 
 
 def _holds(bounds: Bounds, found: Found) -> bool:

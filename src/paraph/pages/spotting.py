@@ -71,7 +71,7 @@ def spot(view: View, weights: Weights) -> Spots:
     return Spots(boxes[kept], sureness[kept], likeness[kept], written)
 
 
-def grouped(spots: Spots, chosen: Plane) -> list[list[int]]:
+def grouped(spots: Spots, chosen: Plane, bridge: float) -> list[list[int]]:
     """Each chosen spot with the words that go with it, and then each other spot alone."""
     boxes, is_free = spots.boxes, np.ones(len(spots.boxes), np.bool_)
     groups = []
@@ -81,15 +81,15 @@ def grouped(spots: Spots, chosen: Plane) -> list[list[int]]:
         group, is_free[first] = [first], False
         for member in group:
             for other in np.flatnonzero(is_free & (chosen | (spots.likeness > 0))).tolist():
-                if _go_together(boxes[member], boxes[other], spots.written):
+                if _go_together(boxes[member], boxes[other], spots.written, bridge):
                     group.append(other)
                     is_free[other] = False
         groups.append(group)
     return groups + [[alone] for alone in np.flatnonzero(is_free).tolist()]
 
 
-def _go_together(one: Plane, other: Plane, written: Plane) -> bool:
-    """Whether two spots share a line, and the spotter half saw writing all the way between."""
+def _go_together(one: Plane, other: Plane, written: Plane, bridge: float) -> bool:
+    """Whether two spots share a line, with log odds of writing above `bridge` in between."""
     left, top = np.maximum(one[:2], other[:2])
     right, bottom = np.minimum(one[2:], other[2:])
     if bottom - top < 0.35 * min(one[3] - one[1], other[3] - other[1]):
@@ -98,7 +98,7 @@ def _go_together(one: Plane, other: Plane, written: Plane) -> bool:
         max(int(at) // SPOTTER.stride, 0) for at in (right, left, top, bottom)
     )
     between = written[top : bottom + 1, start:end]
-    return not between.size or bool(between.max(axis=0).min() > -2)
+    return not between.size or bool(between.max(axis=0).min() > bridge)
 
 
 def chances(view: View, spots: Spots, weights: Weights) -> Plane:

@@ -69,17 +69,15 @@ def _extract(scan: Scan) -> Ink:
     paper, noise, firm = tones(dark)
     if firm < max(_LEAST_CONTRAST, 6 * noise):
         raise NoSignature(_BLANK if noise < 8 else _NOISE)
-    (left, top, right, bottom), radius = _extent(dark, paper + max(3 * firm // 10, 4 * noise))
-    scale = RADIUS / radius
-    margin = math.ceil(6 / scale) + 2
-    window = _window(dark, left - margin, top - margin, right + margin, bottom + margin)
-    standard = _standard(cv2.subtract(window, np.full_like(window, paper)), scale)
-    mask, width, parts, dropped = _strokes(standard, min(3 * noise + 4, firm // 3))
+    bounds, centre, radius = _extent(dark, paper + max(0.3 * firm, 4 * noise), paper + firm)
+    scale, gain = RADIUS / radius, max(200 / firm, 1)
+    standard, (left, top) = _standard(dark, bounds, centre, scale, paper, gain)
+    mask, width, parts, dropped = _strokes(standard, gain * min(3 * noise + 4, firm / 3))
     x, y, across, down = cv2.boundingRect(mask)
     mask, standard = (plane[y : y + down, x : x + across] for plane in (mask, standard))
     mask = np.ascontiguousarray(mask)
     check_shape(mask, width, parts.areas)
-    origin = (left - margin + x / scale, top - margin + y / scale)
+    origin = (left + x / scale, top + y / scale)
     before = (origin[0] * scale, origin[1] * scale)
     after = (dark.shape[1] * scale - before[0] - across, dark.shape[0] * scale - before[1] - down)
     faults, suspicions = find_flaws(mask, standard, width, scale * reduction, before + after)
@@ -103,44 +101,55 @@ def _without_paper(scan: Scan) -> tuple[Plane, float]:
     return dark, reduction
 
 
-def _extent(dark: Plane, threshold: int) -> tuple[tuple[int, int, int, int], float]:
-    """The box around the ink, less any far speck, and the ink's radius."""
-    pixels = np.flatnonzero(dark > threshold)
+def _extent(dark: Plane, faint: float, firm: int) -> tuple[Plane, Plane, float]:
+    """The bounds of the ink, less any far speck, and its centre and radius."""
+    pixels = np.flatnonzero(dark > int(faint))
     if pixels.size < 12:
         raise NoSignature("The picture holds only a dot.")
     y = pixels // dark.shape[1]
-    profiles = np.bincount(pixels - y * dark.shape[1]), np.bincount(y)
-    cores = [np.searchsorted(np.cumsum(p), (0.01 * y.size, 0.99 * y.size)) for p in profiles]
+    weights = np.minimum(dark.ravel()[pixels], firm) - faint
+    profiles = np.bincount(pixels - y * dark.shape[1], weights), np.bincount(y, weights)
+    cores = [np.cumsum(p).searchsorted(np.array([0.01, 0.99]) * p.sum()) for p in profiles]
     slack = max(int(last - first) for first, last in cores) // 2 + 2
-    spans, variance = [], 0.0
+    spans, centre, variance = [], [], 0.0
     for profile, (first, last) in zip(profiles, cores, strict=True):
         start = max(first - slack, 0)
         at = start + np.flatnonzero(profile[start : last + slack])
-        weights = profile[at] / profile[at].sum()
-        variance += float(weights @ (at - weights @ at) ** 2)
-        spans.append((int(at[0]), int(at[-1]) + 1))
-    (left, right), (top, bottom) = spans
-    radius = max(math.sqrt(variance), max(right - left, bottom - top) / 10, 2)
-    tails = round(radius / 8)  # room for faint ends of strokes
-    return (left - tails, top - tails, right + tails, bottom + tails), radius
+        shares = profile[at] / profile[at].sum()
+        centre.append(shares @ at + 0.5)
+        variance += float(shares @ (at + 0.5 - centre[-1]) ** 2)
+        spans.append((at[0], at[-1] + 1))
+    bounds = np.transpose(spans)
+    radius = max(math.sqrt(variance), np.ptp(bounds, axis=0).max() / 10, 2)
+    tails = round(radius / 8) + 2  # room for faint ends of strokes
+    return bounds + np.array([[-tails], [tails]]), np.array(centre), float(radius)
 
 
-def _window(plane: Plane, left: int, top: int, right: int, bottom: int) -> Plane:
-    """Cut out a box, with zeros where it leaves the plane."""
-    height, width = plane.shape
-    above, below, before, after = (
-        max(side, 0) for side in (-top, bottom - height, -left, right - width)
+def _standard(
+    dark: Plane, bounds: Plane, centre: Plane, scale: float, paper: int, gain: float
+) -> tuple[Plane, list[float]]:
+    """The ink at the standard size and tone, and where that picture begins in the scan.
+
+    Its grid hangs from the ink's centre, so that the grid of the scan leaves no trace.
+    """
+    (left, top), (right, bottom) = bounds.clip(0)
+    window = dark[top:bottom, left:right]
+    window = cv2.addWeighted(window, gain, window, 0, -gain * paper)
+    reduction = 2.0 ** min(math.ceil(math.log2(scale)), 0)
+    before, after = np.ceil(abs(bounds - centre) * scale)
+    origin = centre - before / scale
+    stretch = scale / reduction
+    shift = ((left, top) - origin) * scale + (stretch - 1) / 2
+    standard = cv2.warpAffine(
+        resized(window, reduction),
+        np.column_stack([stretch * np.eye(2), shift]),
+        (before + after).astype(int).tolist(),
+        flags=cv2.INTER_CUBIC if scale > 1.3 else cv2.INTER_LINEAR,
     )
-    inside = plane[max(top, 0) : bottom, max(left, 0) : right]
-    return cv2.copyMakeBorder(inside, above, below, before, after, cv2.BORDER_CONSTANT, value=0)
+    return cv2.GaussianBlur(standard, (5, 5), 0.9), origin.tolist()
 
 
-def _standard(dark: Plane, scale: float) -> Plane:
-    """Bring the ink to the standard size, smoothing away grain and the steps of the pixel grid."""
-    return cv2.GaussianBlur(resized(dark, scale), (5, 5), 0.9)
-
-
-def _strokes(dark: Plane, grain: int) -> tuple[Plane, float, Parts, float]:
+def _strokes(dark: Plane, grain: float) -> tuple[Plane, float, Parts, float]:
     """Cut each stroke at about half of its own darkness, so that faint ones keep their width."""
     firm = tones(dark)[2]
     nearby = cv2.dilate(dark, np.ones((7, 7), np.uint8))
