@@ -32,6 +32,7 @@ from paraph.verification import Reference, Verifier
 KINDS = ("cheque", "form", "letter")
 SIGNATURE_FIELD = 1
 WORDS_IN_FIELD = {2: 0, 3: 5, 4: 0, 5: 2}  # amount, amount in words, date, payee
+REFUSED = 99
 A4_AT_300_DPI = 3508 / 1024
 
 
@@ -139,11 +140,18 @@ def equal_error(desk, size):
                         try:
                             score = verifier.check(template, source).score
                         except NoSignature:  # counts against the product, either way
-                            score = -99 if is_genuine else 99
+                            score = -REFUSED if is_genuine else REFUSED
                         scores[way, is_genuine].append(score)
     crops, pages = (100 * eer(scores[way, True], scores[way, False]) for way in ("crops", "pages"))
     count = 2 * len(scores["crops", True])
     print(f"global EER over {count} signatures: crops {crops:.1f}, on pages {pages:.1f}")
+    kept = {truth: np.abs(scores["pages", truth]) != REFUSED for truth in (True, False)}
+    crops, pages = (
+        100 * eer(*(np.array(scores[way, truth])[kept[truth]] for truth in kept))
+        for way in ("crops", "pages")
+    )
+    count = sum(map(np.count_nonzero, kept.values()))
+    print(f"  over the {count} that were not refused: crops {crops:.1f}, on pages {pages:.1f}")
 
 
 def forms(desk, size):

@@ -56,10 +56,10 @@ def lift(
 
     Unless something else vouches for a signature there, the cleaner itself must be sure of it.
     """
-    sight = _look(pixels, is_dark, bounds, others)
+    sight = first = _look(pixels, is_dark, bounds, others)
     if sight.leaves_window or not 0.65 < _scale_for(sight.bounds) / sight.scale < 1.5:
         sight = _look(pixels, is_dark, sight.bounds, others)
-    if not is_vouched and sight.sureness < _LEAST_SURENESS:
+    if not is_vouched and min(first.sureness, sight.sureness) < _LEAST_SURENESS:
         raise NoSignature(_NOTHING)
     crop = around(sight.bounds, 0.05, pixels)
     stretch = 1 / sight.scale

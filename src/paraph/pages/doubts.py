@@ -76,13 +76,14 @@ def _has_rule(ink: Ink) -> bool:
     rows = np.flatnonzero(_STEP * parallels > 0.55 * ink.mask.shape[1])
     if np.count_nonzero(np.diff(rows) > 12) >= 2:  # a grid, which a photo may bend
         return True
-    if longest < min(400, max(0.7 * ink.mask.shape[1], 200)):
+    if longest < 200:
         return False
     # A quick hand may stay within two pixels, but it still bows where a rule only jitters.
     off = _SLOPES[slope] * _STEP * x + y + lift - row - 1
     x, y = x[abs(off) < 1.5], y[abs(off) < 1.5]
     bow = np.convolve((y - np.polyval(np.polyfit(x, y, 1), x))[np.argsort(x)], np.ones(12) / 12)
-    return longest > 480 or bool(bow.std() < 0.22)
+    is_long = longest > min(400, 0.7 * ink.mask.shape[1])
+    return longest > 480 or bool(bow.std() < (0.22 if is_long else 0.08))
 
 
 def is_solid(ink: Ink) -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 
 from paraph.errors import BadInput, NoSignature
 from paraph.pages.cleaning import Bounds, Found, around, bounds_of, cut, lift
-from paraph.pages.doubts import may_be_cluttered, may_be_several
+from paraph.pages.doubts import is_solid, may_be_cluttered, may_be_several
 from paraph.pages.locator import load_weights
 from paraph.pages.spotting import (
     CLOSE_UP_SIDE,
@@ -32,6 +32,7 @@ from paraph.scans.ink_paper import Plane, has_light_ink, to_grey
 from paraph.signatures import Place, Scan
 
 _CROP_PIXELS = 2_000_000  # a larger picture is more likely a page
+_LEAST_PAGE = 700  # pixels along a page without much print
 _BARE, _PLAIN = 0.93, 0.45  # shares of the ink that is handwriting
 _LEAST_CHANCE, _GOOD_CHANCE = 0.3, 0.8
 _NONE = "No signature was found."
@@ -89,53 +90,66 @@ class _Page:
 
 
 def find_on_page(pixels: Pixels) -> Survey:
-    page, whole, why_none, share = _Page(pixels), Scan(pixels), _NONE, 0.0
+    page, whole, why_none, is_plain = _Page(pixels), Scan(pixels), _NONE, False
     if not (page.is_large and page.is_printed):
         try:
-            share = _handwritten_share(page, extract_ink(whole))
+            ink = extract_ink(whole)
         except NoSignature as error:
             why_none = _NONE if page.is_printed else str(error)
-        if share > _BARE and not may_be_several(extract_ink(whole), pixels):
-            return _bare(page, whole)
+        else:
+            share = _handwritten_share(page, ink) if may_be_cluttered(ink, pixels) else 1
+            if share > _BARE and not may_be_several(ink, pixels):
+                return _bare(page, whole)
+            is_plain = share > _PLAIN and len(ink.parts.areas) <= 20
     if min(page.view.dark.shape) < 16 or page.view.dark.max() < 12:
         return Survey([], why_none=why_none)
-    found = ([] if page.is_printed else _in_close_up(page)) or _on_full_page(page)
+    found = _search(page)
     # The spotter may miss a very plain signature, and that is no reason to refuse it.
-    return _bare(page, whole) if not found and share > _PLAIN else Survey(found, why_none=why_none)
+    return _bare(page, whole) if is_plain and not found else Survey(found, why_none=why_none)
 
 
 def find_in_box(pixels: Pixels, place: Place) -> Scan:
     """The one signature in a box, with any of its strokes that run a little way out of it."""
-    page, inside = _Page(pixels), _Page(cut(pixels, place.box).copy())
+    inside, bounds, held = _Page(cut(pixels, place.box).copy()), bounds_of(place.box), []
     scan = Scan(inside.pixels, place)
     with suppress(NoSignature):
-        ink = extract_ink(scan)
-        x, y, width, height = ink.box
+        x, y, width, height = (ink := extract_ink(scan)).box
         room = min(x, y, place.box.width - x - width, place.box.height - y - height)
-        is_whole = room > 1 or inside.pixels.shape == pixels.shape
-        if is_whole and _handwritten_share(inside, ink) > _BARE:
+        if room > 1 and _handwritten_share(inside, ink) > _BARE:
             return scan
-    if inside.pixels.size > 0.2 * pixels.size and inside.is_printed:  # too loose to clean at once
-        bounds = bounds_of(place.box)
-        held = [each for each in _on_full_page(page) if _holds(bounds, each)]
-        if len(held) == 1:
-            return replace(held[0].scan, place=Place(place.page, held[0].box))
-        raise (BadInput if held else NoSignature)(f"The box holds {len(held)} signatures, not one.")
-    found = lift(pixels, inside.is_dark, bounds_of(place.box))
-    return replace(found.scan, place=Place(place.page, found.box))
+    is_loose = inside.pixels.size > 0.2 * pixels.size and inside.is_printed
+    if not is_loose and inside.pixels.shape != pixels.shape:
+        with suppress(NoSignature):
+            held = [lift(pixels, inside.is_dark, bounds)]
+    # The cleaner alone is unsure of the plainest signatures; the page's layout may vouch for one.
+    held = held or [each for each in find_on_page(pixels).found if _holds(bounds, each)]
+    if not held:
+        raise NoSignature("The box holds no signature.")
+    if len(held) > 1:
+        raise BadInput(f"The box holds {len(held)} signatures: draw it around one.")
+    return replace(held[0].scan, place=Place(place.page, held[0].box))
+
+
+def _search(page: _Page) -> list[Found]:
+    """Try the likelier scale first, and the other if the picture's size allows it."""
+    side = max(page.pixels.shape)
+    if page.is_printed:
+        return _on_full_page(page) or ([] if page.is_large else _in_close_up(page, least=0.24))
+    return _in_close_up(page, least=0.11) or (_on_full_page(page) if side >= _LEAST_PAGE else [])
 
 
 def _handwritten_share(page: _Page, ink: Ink) -> float:
-    """How much of the ink the cleaner keeps. It is asked only if there is some doubt."""
-    if not may_be_cluttered(ink, page.pixels):
-        return 1.0
+    """How much of the ink the cleaner keeps."""
     if page.is_printed:
         return 0.0
+    is_flourish = len(ink.parts.areas) <= 3 and not is_solid(ink)
     try:
-        cleaned = extract_ink(lift(page.pixels, page.is_dark, bounds_of(ink.box)).scan)
+        found = lift(page.pixels, page.is_dark, bounds_of(ink.box), is_vouched=is_flourish)
     except NoSignature:
         return 0.0
-    kept, all_ink = (each.parts.areas.sum() / each.scale**2 for each in (cleaned, ink))
+    kept, all_ink = (
+        each.parts.areas.sum() / each.scale**2 for each in (extract_ink(found.scan), ink)
+    )
     return float(kept / all_ink)
 
 
@@ -146,13 +160,15 @@ def _bare(page: _Page, scan: Scan) -> Survey:
     return Survey([Found(box, scan)], is_bare=True)
 
 
-def _in_close_up(page: _Page) -> list[Found]:
+def _in_close_up(page: _Page, least: float) -> list[Found]:
+    """The signatures whose mean side is at least this share of the picture's long side."""
     view = page.seen_at(CLOSE_UP_SIDE)
     spots = spot(view, load_weights())
-    is_large = (spots.boxes[:, 2:] - spots.boxes[:, :2]).max(axis=1) > 0.25 * CLOSE_UP_SIDE
-    if not is_large.any() or np.count_nonzero(spots.sureness > 1) > 3:
+    sides = np.sqrt((spots.boxes[:, 2:] - spots.boxes[:, :2]).prod(axis=1))
+    chosen = (sides > least * CLOSE_UP_SIDE) & (spots.sureness > 1.5) & (spots.likeness > 1)
+    if np.count_nonzero(spots.sureness > 1) > 3:  # a page of them
         return []
-    return page.lift_each(spots, view.scale, 0.5 * (is_large & (spots.sureness > 1.5)), bridge=-6)
+    return page.lift_each(spots, view.scale, np.where(chosen, spots.sureness / 3.5, 0), bridge=-6)
 
 
 def _on_full_page(page: _Page) -> list[Found]:
