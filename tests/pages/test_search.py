@@ -222,3 +222,18 @@ def test_real_specimen_sheets(inputs):
 def test_real_blank_cheques_are_unsigned(inputs):
     cheques = list((inputs / "blank-cheques").glob("check_*"))
     assert [locate(path) for path in cheques] == [[]] * 5
+
+
+def test_no_signature_of_several_is_passed_over_wherever_it_stands():
+    page = Image.new("RGB", (1000, 1600), "white")
+    truth = [sign(page, seed, 180, foot) for seed, foot in ((3, 270), (5, 800), (8, 1400))]
+    boxes = [place.box for place in locate(page)]
+    assert min(overlap(*pair) for pair in zip(boxes, truth, strict=True)) > 0.8
+
+
+@pytest.mark.parametrize("seed", [3, 5, 8])
+def test_a_poor_signature_is_kept_with_its_fault(seed):
+    grey = np.pad(Signer(seed).scan(0).pixels, 30, "edge")
+    tiny = cv2.resize(grey, None, fx=0.1, fy=0.1, interpolation=cv2.INTER_AREA)
+    for pixels, fault in ((tiny, "too_small"), (cv2.GaussianBlur(grey, (0, 0), 7), "blurred")):
+        assert extract_ink(gather(pixels).signatures[0]).faults == (fault,)

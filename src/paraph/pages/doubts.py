@@ -86,9 +86,14 @@ def _has_rule(ink: Ink) -> bool:
     return longest > 480 or bool(bow.std() < (0.22 if is_long else 0.08))
 
 
+def looks_made(ink: Ink) -> bool:
+    """Whether even blurred ink shows the work of a machine: type, a rule or a frame."""
+    return _has_baseline(ink) or _has_rule(ink) or symmetry(ink) > 0.88
+
+
 def is_solid(ink: Ink) -> bool:
     """Whether the marks are heavier than a pen leaves."""
-    return ink.width > 14 or bool(ink.parts.areas.sum() > 0.3 * ink.mask.size)
+    return ink.width > 18 or bool(ink.parts.areas.sum() > 0.36 * ink.mask.size)
 
 
 def symmetry(ink: Ink) -> float:

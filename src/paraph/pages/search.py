@@ -13,7 +13,7 @@ import numpy as np
 
 from paraph.errors import BadInput, NoSignature
 from paraph.pages.cleaning import Bounds, Found, around, bounds_of, cut, lift
-from paraph.pages.doubts import is_solid, may_be_cluttered, may_be_several
+from paraph.pages.doubts import is_solid, looks_made, may_be_cluttered, may_be_several
 from paraph.pages.locator import load_weights
 from paraph.pages.spotting import (
     CLOSE_UP_SIDE,
@@ -28,6 +28,7 @@ from paraph.pages.spotting import (
 )
 from paraph.reading.pictures import Pixels
 from paraph.scans.ink import Ink, extract_ink
+from paraph.scans.ink_checks import is_poor
 from paraph.scans.ink_paper import Plane, has_light_ink, to_grey
 from paraph.signatures import Place, Scan
 
@@ -131,16 +132,23 @@ def find_in_box(pixels: Pixels, place: Place) -> Scan:
 
 
 def _search(page: _Page) -> list[Found]:
-    """Try the likelier scale first, and the other if the picture's size allows it."""
-    side = max(page.pixels.shape)
+    """Look at both scales, as far as the picture's size allows, and trust the likelier."""
+    if max(page.pixels.shape) < _LEAST_PAGE:
+        found = _in_close_up(page, least=0.2 if page.is_printed else 0.11)
+        return found or (_on_full_page(page) if page.is_printed else [])
     if page.is_printed:
         return _on_full_page(page) or ([] if page.is_large else _in_close_up(page, least=0.24))
-    return _in_close_up(page, least=0.11) or (_on_full_page(page) if side >= _LEAST_PAGE else [])
+    near = _in_close_up(page, least=0.11)
+    taken = [bounds_of(around(bounds_of(each.box), 0.1, page.pixels)) for each in near]
+    far = [each for each in _on_full_page(page) if not any(_holds(b, each) for b in taken)]
+    return _in_reading_order(near + far)
 
 
 def _handwritten_share(page: _Page, ink: Ink) -> float:
     """How much of the ink the cleaner keeps."""
-    if page.is_printed:
+    if is_poor(ink.faults) and len(ink.parts.areas) <= 8 and not looks_made(ink):
+        return 1.0  # too poor for the cleaner to know, so it goes to review as it is
+    if len(ink.parts.areas) > 12 and page.is_printed:
         return 0.0
     is_flourish = len(ink.parts.areas) <= 3 and not is_solid(ink)
     try:
@@ -174,6 +182,8 @@ def _in_close_up(page: _Page, least: float) -> list[Found]:
 def _on_full_page(page: _Page) -> list[Found]:
     spots = spot(page.view, load_weights())
     chance = chances(page.view, spots, load_weights())
+    if not page.is_printed:  # there is hardly a layout to go by
+        chance[(spots.sureness > 2.5) & (spots.likeness > 6)] = 1
     return page.lift_each(spots, page.view.scale, chance, bridge=-2.5)
 
 

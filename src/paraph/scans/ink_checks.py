@@ -18,6 +18,7 @@ _LEAST_BREADTH = 5.0  # spread of the ink across its long axis; real signatures 
 _MOST_FILL = 0.5  # share of the box that is ink; real signatures stay under 0.3
 _MOST_PARTS = 150
 
+_LOPSIDED = (0, 0.75, 1.5, 3, 3)  # added to the depth of a cut, by how many sides have margins
 # For each flaw: the measure past which it is suspected, and that past which it is a fault.
 _BARS = {
     "too_small": (2.8, 4.5),  # enlargement; 4.5 is a signature about 100 pixels wide
@@ -26,18 +27,24 @@ _BARS = {
 }
 
 
-def check_shape(mask: Plane, width: float, areas: Plane) -> None:
+def check_shape(mask: Plane, width: float, areas: Plane, faults: Sequence[str]) -> None:
     """Raise `NoSignature` for a dot, a smudge, a straight line or noise."""
     moments = cv2.moments(mask[::2, ::2], binaryImage=True)
     area = 4 * moments["m00"]
-    if area < _LEAST_LENGTH * width**2 or areas.max() < _LEAST_STROKE * width**2:
+    # Blur runs strokes together, but leaves an outline more ragged than a smudge's.
+    leeway = 1.6 if is_poor(faults) else 1
+    if leeway * area < _LEAST_LENGTH * width**2 or leeway * areas.max() < _LEAST_STROKE * width**2:
         raise NoSignature("The picture holds only dots, a dash or a smudge.")
     across, down, skew = moments["mu20"], moments["mu02"], moments["mu11"]
     least = max((across + down) / 2 - math.hypot((across - down) / 2, skew), 0)
     if 2 * math.sqrt(least / moments["m00"]) < max(_LEAST_BREADTH, 0.6 * width):
         raise NoSignature("The picture holds only a straight line.")
-    if area > _MOST_FILL * mask.size or len(areas) > _MOST_PARTS:
+    if area > leeway * _MOST_FILL * mask.size or len(areas) > _MOST_PARTS:
         raise NoSignature("The picture holds noise or texture, not a signature.")
+
+
+def is_poor(faults: Sequence[str]) -> bool:
+    return "too_small" in faults or "blurred" in faults
 
 
 def find_flaws(
@@ -45,14 +52,13 @@ def find_flaws(
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """What makes the ink unfit to judge, and what may. `room`: margins left, above, right, below."""
     cut = lopsided_cut = -math.inf
+    roomy = [margin > 8 for margin in room]
     for side, rows in enumerate((mask.T, mask, mask.T[::-1], mask[::-1])):
-        if room[side] < 1.5 * max(scale, 1):
+        if len(rows) > 1 and room[side] < 1.5 * max(scale, 1):
             depth = _depth_of_cut(rows, width)
-            # Whoever crops tightly does so on the opposite side too.
-            cut, lopsided_cut = (
-                max(cut, depth),
-                max(lopsided_cut, depth + 1.5 * (room[side - 2] > 8)),
-            )
+            cut = max(cut, depth)
+            # Whoever crops tightly does so on the other sides too.
+            lopsided_cut = max(lopsided_cut, depth + _LOPSIDED[sum(roomy) * roomy[side - 2]])
     measures = {"too_small": scale, "blurred": _softness(mask, dark), "cut_off": cut}
     faults = [flaw for flaw, (_, bar) in _BARS.items() if measures[flaw] > bar]
     measures["cut_off"] = lopsided_cut
