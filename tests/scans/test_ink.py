@@ -41,6 +41,9 @@ NOT_SIGNATURES = {
     "smudge": cv2.GaussianBlur(
         cv2.ellipse(paper(), (300, 120), (60, 20), 20, 0, 360, 60, -1), (0, 0), 9
     ),
+    "grainy smudge": np.uint8(
+        255 - noise() * cv2.ellipse(paper(0), (300, 120), (40, 18), 20, 0, 360, 200, -1)
+    ),
     "line": cv2.line(paper(), (20, 120), (600, 120), 0, 3),
     "slanted line": cv2.line(paper(), (20, 200), (600, 30), 0, 2, cv2.LINE_AA),
     "upright line": cv2.line(paper(), (300, 10), (300, 230), 0, 5),

@@ -148,9 +148,10 @@ def _handwritten_share(page: _Page, ink: Ink) -> float:
     """How much of the ink the cleaner keeps."""
     if is_poor(ink.faults) and len(ink.parts.areas) <= 8 and not looks_made(ink):
         return 1.0  # too poor for the cleaner to know, so it goes to review as it is
-    if len(ink.parts.areas) > 12 and page.is_printed:
+    if len(ink.parts.areas) > 24 and page.is_printed:
         return 0.0
-    is_flourish = len(ink.parts.areas) <= 3 and not is_solid(ink)
+    areas = ink.parts.areas
+    is_flourish = (len(areas) <= 3 or areas.max() > 0.7 * areas.sum()) and not is_solid(ink)
     try:
         found = lift(page.pixels, page.is_dark, bounds_of(ink.box), is_vouched=is_flourish)
     except NoSignature:
@@ -184,7 +185,8 @@ def _on_full_page(page: _Page) -> list[Found]:
     chance = chances(page.view, spots, load_weights())
     if not page.is_printed:  # there is hardly a layout to go by
         chance[(spots.sureness > 2.5) & (spots.likeness > 6)] = 1
-    return page.lift_each(spots, page.view.scale, chance, bridge=-2.5)
+    is_strip = page.pixels.shape[1] > 3 * page.pixels.shape[0] and not page.is_printed
+    return page.lift_each(spots, page.view.scale, chance, bridge=-8 if is_strip else -2.5)
 
 
 def _holds(bounds: Bounds, found: Found) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 
 from paraph.errors import NoSignature
 from paraph.scans.ink_paper import Plane
+from paraph.scans.ink_parts import stroke_width
 
 _LEAST_LENGTH = 30  # of all strokes together, in stroke widths; real signatures exceed 100
 _LEAST_STROKE = 8  # length of the longest
@@ -18,7 +19,6 @@ _LEAST_BREADTH = 5.0  # spread of the ink across its long axis; real signatures 
 _MOST_FILL = 0.5  # share of the box that is ink; real signatures stay under 0.3
 _MOST_PARTS = 150
 
-_LOPSIDED = (0, 0.75, 1.5, 3, 3)  # added to the depth of a cut, by how many sides have margins
 # For each flaw: the measure past which it is suspected, and that past which it is a fault.
 _BARS = {
     "too_small": (2.8, 4.5),  # enlargement; 4.5 is a signature about 100 pixels wide
@@ -35,12 +35,20 @@ def check_shape(mask: Plane, width: float, areas: Plane, faults: Sequence[str]) 
     leeway = 1.6 if is_poor(faults) else 1
     if leeway * area < _LEAST_LENGTH * width**2 or leeway * areas.max() < _LEAST_STROKE * width**2:
         raise NoSignature("The picture holds only dots, a dash or a smudge.")
+    if area > 0.15 * mask.size and area > 200 * width**2 and _is_grainy_blot(mask):
+        raise NoSignature("The picture holds only a smudge.")
     across, down, skew = moments["mu20"], moments["mu02"], moments["mu11"]
     least = max((across + down) / 2 - math.hypot((across - down) / 2, skew), 0)
     if 2 * math.sqrt(least / moments["m00"]) < max(_LEAST_BREADTH, 0.6 * width):
         raise NoSignature("The picture holds only a straight line.")
     if area > leeway * _MOST_FILL * mask.size or len(areas) > _MOST_PARTS:
         raise NoSignature("The picture holds noise or texture, not a signature.")
+
+
+def _is_grainy_blot(mask: Plane) -> bool:
+    """Whether closing the finest gaps leaves a blot, where strokes would stay strokes."""
+    closed = cv2.morphologyEx(np.pad(mask, 8), cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
+    return bool(np.count_nonzero(closed) < _LEAST_LENGTH * stroke_width(closed) ** 2)
 
 
 def is_poor(faults: Sequence[str]) -> bool:
@@ -50,7 +58,7 @@ def is_poor(faults: Sequence[str]) -> bool:
 def find_flaws(
     mask: Plane, dark: Plane, width: float, scale: float, room: Sequence[float]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """What makes the ink unfit to judge, and what may. `room`: margins left, above, right, below."""
+    """What makes ink unfit to judge, and what may. `room`: margins, clockwise from left."""
     cut = lopsided_cut = -math.inf
     roomy = [margin > 8 for margin in room]
     for side, rows in enumerate((mask.T, mask, mask.T[::-1], mask[::-1])):
@@ -58,7 +66,7 @@ def find_flaws(
             depth = _depth_of_cut(rows, width)
             cut = max(cut, depth)
             # Whoever crops tightly does so on the other sides too.
-            lopsided_cut = max(lopsided_cut, depth + _LOPSIDED[sum(roomy) * roomy[side - 2]])
+            lopsided_cut = max(lopsided_cut, depth + 0.75 * sum(roomy) * roomy[side - 2])
     measures = {"too_small": scale, "blurred": _softness(mask, dark), "cut_off": cut}
     faults = [flaw for flaw, (_, bar) in _BARS.items() if measures[flaw] > bar]
     measures["cut_off"] = lopsided_cut
