@@ -6,15 +6,18 @@ import pytest
 from paraph import Model, ParaphError, compare
 from paraph.cli import main
 from paraph.evaluation.corpus import Corpus, Writer
+from paraph.scans import learning
 from paraph.synthetic import Signer
-from paraph.training import judges, train
+from paraph.training import judges, made_up, train
 from paraph.training.calibrating import _bound
 from paraph.training.trials import Trials
+from paraph.verification.policy import GRID
 
 
 @pytest.fixture(autouse=True)
 def brief(monkeypatch):
     monkeypatch.setattr(judges, "_STEPS", 150)
+    monkeypatch.setattr(learning, "_STEPS_A_WRITER", 5)
 
 
 def corpus(writers=6, forgeries=3):
@@ -96,6 +99,19 @@ def test_logistic_fit_recovers_a_known_likelihood_ratio():
 def test_the_bound_is_higher_when_errors_crowd_on_few_writers():
     zeros, number = np.zeros(2000, np.int64), np.arange(2000)
     trials = Trials(zeros, zeros, zeros, zeros, zeros, number // 40, number, zeros)
-    spread, crowded = _bound(trials, np.array([number % 40 == 0, number < 50]))
+    spread, crowded, none = (
+        _bound(trials, np.tile(errors, (len(GRID), 1)))[np.searchsorted(GRID, 2)]
+        for errors in (number % 40 == 0, number < 50, number < 0)
+    )
     assert spread == pytest.approx(0.025)
     assert crowded > 0.04
+    assert 0 < none < 0.01
+
+
+def test_a_synthetic_model_scores_but_decides_nothing(monkeypatch):
+    monkeypatch.setattr(made_up, "_ACTS", 3)
+    model = made_up.train_synthetic(6, workers=1)
+    references = [Signer(40).scan(act) for act in range(3)]
+    own, wrong = (compare(Signer(seed).scan(5), references, model=model) for seed in (40, 41))
+    assert own.score > wrong.score
+    assert own.decision == wrong.decision == "review"

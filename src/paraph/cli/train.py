@@ -21,6 +21,8 @@ _RATES = {
     "random_accepted": "Random accepted",
 }
 _UNMEASURED = {
+    "synthetic": "Its error rates on real signatures are unmeasured, so every check gets review. "
+    "Calibrate it on your own signatures with --from.",
     "inherited": "There were no forgeries, so the earlier calibration against imitations is kept. "
     "On your signatures that rate is unmeasured.",
     "lookalikes": "There were no forgeries, so the most similar writers stood in for forgers. "
@@ -55,22 +57,23 @@ def train(
     """Build a model from your own signatures, and show its error rates on held-out writers."""
     from paraph import training
     from paraph.evaluation.corpus import find_corpora
-    from paraph.training.made_up import ABOUT
     from paraph.verification import Model
 
     if bool(folders) == synthetic:
         raise BadInput("Give either folders of signatures or --synthetic.")
+    if synthetic and (start or about):
+        raise BadInput("--synthetic starts from nothing, and takes neither --from nor --about.")
     if output.is_dir() or not output.resolve().parent.is_dir():
         raise BadInput(f"Cannot write {output}: give a file in a folder that exists.")
     if output.exists() and not overwrite:
         raise BadInput(f"{output} exists. Choose another output, or give --overwrite.")
     first = None if start is None else Model.shipped() if start == "shipped" else Model.load(start)
-    corpora = find_corpora(folders) if folders else training.synthetic_corpora()
     with _step_bars() as progress:
-        about = about or ABOUT * synthetic
-        model = training.train(
-            corpora, start=first, seed=seed, about=about, workers=workers, progress=progress
-        )
+        how: dict[str, Any] = {"seed": seed, "workers": workers, "progress": progress}
+        if folders:
+            model = training.train(find_corpora(folders), start=first, about=about, **how)
+        else:
+            model = training.train_synthetic(**how)
     model.save(output)
     if as_json:
         return say_json({"id": model.id, "path": output, **model.card})
@@ -83,7 +86,7 @@ def train(
 
 
 def _show(name: str, entry: dict[str, Any]) -> None:
-    say(f"Compared as {name}: {count(entry['writers'], 'writer')}, each held out in turn")
+    say(f"Compared as {name}: {count(entry['writers'], 'writer')}")
     rows = [
         [
             row["references"],
@@ -93,7 +96,10 @@ def _show(name: str, entry: dict[str, Any]) -> None:
         for when in ("before", "after")
         for row in entry.get(when, ())
     ]
-    say_table(["References", "Model", *_RATES.values()], sorted(rows, key=lambda row: row[0]))
+    if rows:
+        say_table(
+            ["References", "Held out", *_RATES.values()], sorted(rows, key=lambda row: row[0])
+        )
     if entry["imitations"] in _UNMEASURED:
         say(_UNMEASURED[entry["imitations"]])
     say()

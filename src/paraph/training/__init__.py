@@ -1,6 +1,6 @@
 """Building a model from labelled signatures."""
 
 from paraph.training.building import train
-from paraph.training.made_up import synthetic_corpora
+from paraph.training.made_up import train_synthetic
 
-__all__ = ["synthetic_corpora", "train"]
+__all__ = ["train", "train_synthetic"]

@@ -19,6 +19,12 @@ _HELD = 0.002
 _CONFIDENCE = 0.95
 #: No one group of the training data may err more than this many times the promised rate.
 _WORST_GROUP = 2.0
+_FEW_WRITERS = 15
+#: Other people vary more than the training writers, and a false reject falls on the innocent. So its
+#: bound is never under this share of what any likelihood ratio guarantees.
+_ELSEWHERE = 0.5
+#: Whatever the training writers allow, a reference is held only below this score.
+_LEAST_ODDS = -1.7
 
 _QUANTILES = np.linspace(0, 1, 1001)
 
@@ -46,7 +52,10 @@ def fit_route(trials: Trials, seed: int, start: Route | None) -> tuple[Route, Fl
         false_accept = start.calibration.false_accept
         forged_samples = start.calibration.forged_samples
     own = _by_row(trials, genuine)
-    bars = [_lowest(trials[rows], trials.screen[rows], _SCREENED_OUT) for rows in own]
+    foreign = [_lowest(trials[rows], kinship[rows], _HELD) for rows in own]
+    # A few broken or mislabelled files would set the bar, though the judge rejects them anyway.
+    sound = [rows & (kinship >= min(low, -1)) for rows, low in zip(own, foreign, strict=True)]
+    bars = [_lowest(trials[rows], trials.screen[rows], _SCREENED_OUT) for rows in sound]
     # What the screen turns away counts as rejected at every threshold.
     false_reject = np.array(
         [
@@ -54,6 +63,7 @@ def fit_route(trials: Trials, seed: int, start: Route | None) -> tuple[Route, Fl
             for rows, bar in zip(own, bars, strict=True)
         ]
     )
+    false_reject = np.maximum(false_reject, _ELSEWHERE * 10**GRID, dtype=np.float32)
     calibration = Calibration(
         np.array(REFERENCES),
         false_accept,
@@ -67,9 +77,7 @@ def fit_route(trials: Trials, seed: int, start: Route | None) -> tuple[Route, Fl
         matcher,
         calibration,
         gates,
-        foreign=np.array(
-            [min(_lowest(trials[rows], kinship[rows], _HELD), -1) for rows in own], np.float32
-        ),
+        foreign=np.minimum(foreign, _LEAST_ODDS, dtype=np.float32),
         stranger=_stranger_line(trials[stranger], kinship[stranger]),
         genuine=_quantile(trials[genuine], scores[genuine], _QUANTILES),
         forged=forged,
@@ -84,22 +92,24 @@ def _by_row(trials: Trials, wanted: NDArray[np.bool_]) -> list[NDArray[np.bool_]
 
 
 def _bound(trials: Trials, errors: NDArray[np.bool_]) -> Floats:
-    """An upper bound on the error rate at each threshold, from errors (thresholds, trials)."""
+    """An upper bound on the error rate at each threshold, from errors (GRID, trials)."""
     weights = trials.weights()
 
     def totals(labels: NDArray[np.int64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         index = np.unique(labels, return_inverse=True)[1]
-        return np.array([np.bincount(index, weights * row) for row in errors]), np.bincount(
-            index, weights
-        )
+        wrong = np.array([np.bincount(index, weights * row) for row in errors])
+        return wrong, np.bincount(index, weights)
 
     wrong, mass = totals(trials.writer)
-    resampled = (
-        np.random.default_rng(0).multinomial(len(mass), np.full(len(mass), 1 / len(mass)), 400).T
-    )
+    writers = len(mass)
+    resampled = np.random.default_rng(0).multinomial(writers, [1 / writers] * writers, 400).T
     pooled = np.quantile((wrong @ resampled) / (mass @ resampled), _CONFIDENCE, axis=1)
     wrong, mass = totals(trials.group)
-    bound: Floats = np.maximum(pooled, (wrong / mass).max(axis=1) / _WORST_GROUP).astype(np.float32)
+    worst = (wrong / mass).max(axis=1) / _WORST_GROUP
+    # Resampling cannot show a writer who is worse than all that were seen. So the fewer they are,
+    # the nearer the bound comes to that of any likelihood ratio: odds of n mislead once in n.
+    unseen = min(_FEW_WRITERS / writers, 1) * 10 ** -np.abs(GRID)
+    bound: Floats = np.max([pooled, worst, unseen], axis=0).astype(np.float32)
     return bound
 
 
