@@ -31,7 +31,7 @@ def html(explanation: "Explanation", result: Result) -> str:
         result=result,
         verdict=_VERDICTS[result.decision],
         guarded=any(reason.code in GUARDS for reason in result.reasons),
-        stand_ins=card["imitations"] == "lookalikes",
+        imitations=card["imitations"],
         odds=_odds(result.score),
         scale=inline(_scale(result, route.genuine, route.forged)),
         genuine_below=_in_hundred(float(np.mean(route.genuine <= result.score))),

@@ -20,8 +20,8 @@ _CONFIDENCE = 0.95
 #: No one group of the training data may err more than this many times the promised rate.
 _WORST_GROUP = 2.0
 _FEW_WRITERS = 15
-#: Other people vary more than the training writers, and a false reject falls on the innocent. So its
-#: bound is never under this share of what any likelihood ratio guarantees.
+#: Other people vary more than the training writers, and a false reject falls on the innocent. So
+#: its bound is never under this share of what any likelihood ratio guarantees.
 _ELSEWHERE = 0.5
 #: Whatever the training writers allow, a reference is held only below this score.
 _LEAST_ODDS = -1.7
