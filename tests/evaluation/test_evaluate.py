@@ -20,7 +20,8 @@ QUICK = {"references": (3,), "draws": 1, "identify": False}
 
 def made_up(kind, writers=3):
     def acts(seed, method, count):
-        return [getattr(Signer(seed), method)(n) for n in range(count)]
+        signer = Signer(seed + 10 * (kind == "scan"))  # the two corpora share no hand
+        return [getattr(signer, method)(n) for n in range(count)]
 
     found = [
         Writer(f"w{seed}", acts(seed, kind, 6), acts(seed, f"forged_{kind}", 3))

@@ -89,6 +89,12 @@ def shows(image):
     expect(image).not_to_have_js_property("naturalWidth", 0)
 
 
+def ready_to_decide(page):
+    """The desk takes no decision until the next case's pictures have arrived."""
+    expect(page.locator("#decide")).to_have_attribute("aria-busy", "false")
+    shows(page.get_by_alt_text("The reference", exact=True))
+
+
 def test_enrol_by_upload_then_check_and_erase(site, sign_in, samples):
     page = sign_in("root", "enrol")
     view = page.locator("#view-enrol")
@@ -169,12 +175,12 @@ def test_the_desk_is_worked_from_the_keyboard(site, sign_in, samples):
     assert (review.decision, review.reviewer, review.note) == ("reject", "clerk", f"{MARKUP} fog")
 
     site.registry.reviews.decide(taken, "reject", actor="a colleague")
-    shows(page.get_by_alt_text("The reference", exact=True))
+    ready_to_decide(page)
     keys.type("g\n")
     expect(page.get_by_role("alert")).to_contain_text("already")
     assert site.registry.check(taken).outcome == "reject"
 
-    shows(page.get_by_alt_text("The reference", exact=True))
+    ready_to_decide(page)
     keys.type("gr\n")
     expect(page.get_by_text("Nothing is waiting")).to_be_visible()
     assert site.registry.check(spot).review.decision == "accept"

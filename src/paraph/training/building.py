@@ -53,7 +53,8 @@ def train(
         subjects = builder.spread("Reading", read_subject, dealt(corpora, seed))
         for route in _routes(subjects):
             builder.add(route, subjects)
-    inherited = {"started_from": {"id": start.id, "about": start.card["about"]}} if start else {}
+    source = builder.source
+    inherited = {"started_from": {"id": source.id, "about": source.card["about"]}} if source else {}
     card = {
         "about": about,
         "seed": seed,
@@ -88,6 +89,8 @@ class _Builder:
     ) -> None:
         self._pool, self._progress, self._seed, self._start = pool, progress, seed, start
         self._taught: dict[str, _Taught] = {}
+        #: The model that this one owes something to, if any.
+        self.source = start
         self.describers = dict(start.describers) if start else {}
         self.routes = dict(start.routes) if start else {}
         self.entries = dict(start.card["routes"]) if start else {}
@@ -105,8 +108,9 @@ class _Builder:
     def add(self, name: str, subjects: Sequence[Subject]) -> None:
         kind, cases = KIND_OF[name], cases_for(name, subjects)
         imitations = len({case.writer for case in cases if case.questioned.forged}) >= FOLDS
-        # Measurements are whatever a user's extractor gives: nothing shipped can speak for them.
+        # Without imitations the shipped judge stands in, but it knows no user's measurements.
         start = self._start or (None if imitations or name == "measurements" else Model.shipped())
+        self.source = self.source or start
         earlier = start.routes.get(name) if start else None
         old = start.describers[kind] if start and earlier else None
         if kind not in self._taught:

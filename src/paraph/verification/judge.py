@@ -66,10 +66,6 @@ class Route:
         """The matcher's score for one row of evidence."""
         return rounded(self.matcher.scores(evidence[None])[0])
 
-    def naming_bar(self, strangers_named: float) -> float:
-        """The kinship that only this share of strangers reach with any one person."""
-        return max(float(self.stranger[0] - self.stranger[1] * math.log10(strangers_named)), 0.5)
-
 
 def against_both(skilled: Floats, stranger: Floats) -> Floats:
     """The score is only as high as the better impostor's explanation allows.
