@@ -21,8 +21,9 @@ class Settings:
     max_body: int = 100 * MEGABYTE
     #: Seconds that a client may stay silent in the middle of a body.
     patience: float = 30.0
-    #: Signatures worked on at once.
-    workers: int = max(2, os.cpu_count() or 1)
+    #: Signatures worked on at once. About half of a check holds Python's lock, so more threads
+    #: than this add CPU time and no throughput.
+    workers: int = max(1, min((os.cpu_count() or 1) // 2, 4))
     #: Requests that may wait for a worker before the next is turned away.
     backlog: int = 128
     #: After this many checks of one person fail within 15 minutes, accepts go to review. 0: never.
