@@ -42,7 +42,7 @@ class Encoding(NamedTuple):
     def of(cls, line: Line, patches: Patches, outputs: Floats) -> Self:
         codes = outputs[:, CODE]
         codes = codes / np.sqrt(np.einsum("ij,ij->i", codes, codes) + 1e-9)[:, None]
-        importance = (1.0001 + np.tanh(outputs[:, IMPORTANCE] / 2)) / 2
+        importance = np.divide(1.0001 + np.tanh(outputs[:, IMPORTANCE] / 2), 2, dtype=np.float32)
         weights, shares = patches.lengths * importance, patches.lengths / patches.lengths.sum()
         places = np.ascontiguousarray((patches.points / squaring(line)).T)
         style, fluency = shares @ outputs[:, STYLE], float(shares @ outputs[:, FLUENCY])

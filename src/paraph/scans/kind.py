@@ -68,7 +68,9 @@ class ScanKind:
             [found.measures, [math.sqrt(manner @ manner)], outline], dtype=np.float32
         )
         costs = found.costs / self._typical[0]
-        return Alignment(distances / self._typical + FLOORS, costs[:first], costs[first:])
+        distances /= self._typical
+        distances += FLOORS
+        return Alignment(distances, costs[:first], costs[first:])
 
     def copies(self, own: NDArray[np.uint8], others: NDArray[np.uint8], /) -> NDArray[np.bool_]:
         return fingerprint.copies(own, others)

@@ -141,4 +141,5 @@ def _ranking(
 
 
 def _logistic(values: Doubles) -> Doubles:
-    return (1 + np.tanh(values / 2)) / 2
+    odds: Doubles = (1 + np.tanh(values / 2)) / 2
+    return odds

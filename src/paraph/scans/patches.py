@@ -80,7 +80,8 @@ def _regions(steps: Floats, low: np.ndarray, high: np.ndarray) -> tuple[Floats, 
     if len(cells) > MAX_REGIONS:
         cells = cells[np.sort(np.argsort(-cells[:, 2], kind="stable")[:MAX_REGIONS])]
     # Both edges of a stroke are in the line, so one stroke across a cell is twice its side.
-    return cells[:, :2] / cells[:, 2:], np.minimum(cells[:, 2], 2 * _CELL) / np.float32(2)
+    lengths = np.minimum(cells[:, 2] / 2, _CELL, dtype=np.float32)
+    return np.divide(cells[:, :2], cells[:, 2:], dtype=np.float32), lengths
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -21,7 +21,8 @@ from paraph.verification.examiner import KIND_OF
 from paraph.verification.judge import Route
 from paraph.verification.model import Describer, Model
 
-In, Out = TypeVar("In"), TypeVar("Out")
+In = TypeVar("In")
+Out = TypeVar("Out")
 
 #: Told the name of the step, and how much of it is done, of how much.
 Progress = Callable[[str, int, int], None]

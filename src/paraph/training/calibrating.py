@@ -1,6 +1,7 @@
 """From held-out scores to a route's error tables, its gates and its bars for strangers."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,10 +35,10 @@ def fit_route(trials: Trials, seed: int, start: Route | None) -> tuple[Route, Fl
     genuine, skilled, stranger = (trials.truth == truth for truth in (GENUINE, SKILLED, STRANGER))
     if start is None or skilled.any():
         matcher, kinship = fit_judge(
-            trials.evidence, trials, STRANGER, seed, start and start.matcher
+            trials.evidence, trials, STRANGER, seed, start.matcher if start else None
         )
         inputs = np.column_stack([trials.evidence, trials.screen])
-        judge, verdicts = fit_judge(inputs, trials, SKILLED, seed, start and start.judge)
+        judge, verdicts = fit_judge(inputs, trials, SKILLED, seed, start.judge if start else None)
         scores = against_both(verdicts, kinship)
         passed = [
             (trials[rows], scores[rows] >= GRID[:, None]) for rows in _by_row(trials, skilled)
@@ -95,7 +96,7 @@ def _bound(trials: Trials, errors: NDArray[np.bool_]) -> Floats:
     """An upper bound on the error rate at each threshold, from errors (GRID, trials)."""
     weights = trials.weights()
 
-    def totals(labels: NDArray[np.int64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def totals(labels: NDArray[np.int64]) -> tuple[NDArray[Any], NDArray[Any]]:
         index = np.unique(labels, return_inverse=True)[1]
         wrong = np.array([np.bincount(index, weights * row) for row in errors])
         return wrong, np.bincount(index, weights)

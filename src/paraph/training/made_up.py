@@ -6,6 +6,7 @@ import numpy as np
 
 from paraph.drawing import draw
 from paraph.evaluation.corpus import Corpus, Writer
+from paraph.reading import Source
 from paraph.signatures import Trace
 from paraph.synthetic import Signer
 from paraph.training.building import Progress, train
@@ -31,10 +32,7 @@ def train_synthetic(
     training has gone on from it with real signatures.
     """
     hands = [_hand(_FIRST_SIGNER + number, seed) for number in range(writers)]
-    scans = [
-        Writer(name, *([draw(trace).to_bytes() for trace in traces] for traces in classes))
-        for name, *classes in hands
-    ]
+    scans = [Writer(name, _pictures(genuine), _pictures(forged)) for name, genuine, forged in hands]
     traces = [
         Writer(name, [*genuine], [*forged]) for name, genuine, forged in hands[: writers // 2]
     ]
@@ -50,6 +48,10 @@ def train_synthetic(
         for name, entry in model.card["routes"].items()
     }
     return Model(model.describers, routes, {**model.card, "routes": entries})
+
+
+def _pictures(traces: list[Trace]) -> list[Source]:
+    return [draw(trace).to_bytes() for trace in traces]
 
 
 def _hand(number: int, seed: int) -> tuple[str, list[Trace], list[Trace]]:

@@ -86,8 +86,8 @@ def run_trials(job: Job) -> list[Trials]:
         others = {key: each for key, each in strangers[case.group].items() if key[0] != case.writer}
         if rows := list(_rows(case, others, job)):
             evidence, screen, *labels = zip(*rows, strict=True)
-            floats = (np.array(column, np.float32) for column in (evidence, screen))
-            found.append(Trials(*floats, *(np.array(column, np.int64) for column in labels)))
+            numbers = (np.array(column, np.int64) for column in labels)
+            found.append(Trials(np.array(evidence), np.array(screen, np.float32), *numbers))
     return found
 
 

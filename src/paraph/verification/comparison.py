@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from paraph.errors import BadInput
 from paraph.intake import Intake, gather
@@ -50,4 +51,5 @@ def listed(sources: Sources) -> list[Source | Intake]:
     single = isinstance(sources, str | bytes | bytearray | memoryview) or any(
         hasattr(sources, mark) for mark in ("read", "shape")
     )
-    return [sources] if single or not isinstance(sources, Iterable) else list(sources)  # type: ignore[list-item]
+    several: Any = [sources] if single or not isinstance(sources, Iterable) else sources
+    return list(several)

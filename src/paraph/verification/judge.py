@@ -21,7 +21,8 @@ class Judge:
 
     def scores(self, evidence: Floats) -> Floats:
         """The log10 likelihood ratio for each row of evidence."""
-        return self.network.net_input(centred(self.bounds, evidence))[:, 0] / math.log(10)
+        logits = self.network.net_input(centred(self.bounds, evidence))[:, 0]
+        return np.asarray(logits / math.log(10), np.float32)
 
 
 @dataclass(frozen=True)

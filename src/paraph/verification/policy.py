@@ -33,7 +33,7 @@ class Policy:
 
     def __post_init__(self) -> None:
         for name, rate in vars(self).items():
-            if rate is not None and not (isinstance(rate, Real) and 0 <= rate < 1):
+            if rate is not None and not (isinstance(rate, Real) and 0 <= float(rate) < 1):
                 raise BadInput(
                     f"{name} must be a share from 0 to below 1 (0.01 is 1%), not {rate!r}."
                 )

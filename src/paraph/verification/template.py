@@ -108,7 +108,8 @@ def _description_tree(description: Description) -> dict[str, Any]:
 
 
 def _description(tree: dict[str, Any]) -> Description:
-    return Description(**tree | {codes: tuple(tree[codes]) for codes in ("faults", "suspicions")})
+    codes: dict[str, Any] = {name: tuple(tree[name]) for name in ("faults", "suspicions")}
+    return Description(**tree | codes)
 
 
 def _style_tree(style: Style) -> dict[str, Any]:
