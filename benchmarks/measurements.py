@@ -15,6 +15,7 @@ import numpy as np
 from paraph.evaluation import Corpus, Protocol, evaluate, find_corpora
 from paraph.evaluation.metrics import eer
 from paraph.evaluation.protocol import Case
+from paraph.intake import gather
 from paraph.training import train
 from paraph.verification import Verifier
 
@@ -22,12 +23,17 @@ SCAN_CORPORA = ("cedar", "dutch", "hindi", "utsig")
 QUICK_WRITERS, QUICK_FILES = 10, 12
 
 
+def summary(verifier: Verifier, source: Path) -> list[float]:
+    """The features of a file's first signature; a rare crop is taken for two."""
+    return verifier.probe(gather(source).signatures[0]).summary.tolist()
+
+
 def tabulate(split: Path, scratch: Path, writers: int | None, files: int | None) -> list[Corpus]:
     """Write a table for each scan corpus of a split, and read them back."""
     verifier, tables = Verifier(), []
     for corpus in find_corpora(split / name for name in SCAN_CORPORA if (split / name).is_dir()):
         rows = [
-            [f"{corpus.name} {writer.name}", label, *verifier.probe(source).summary.tolist()]
+            [f"{corpus.name} {writer.name}", label, *summary(verifier, source)]
             for writer in corpus.writers[:writers]
             for label, sources in (("genuine", writer.genuine), ("forged", writer.forged))
             for source in sources[:: max(1, len(sources) // (files or len(sources)))][:files]

@@ -61,7 +61,7 @@ def fit(
     """Train on windows (height, width) cut from the examples, mostly around their handwriting."""
     torch.manual_seed(seed)
     dice, network = Dice(seed), Unet(plan)
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network.to(memory_format=torch.channels_last)
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.02, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimizer, 8e-3, total_steps=steps, pct_start=0.1
