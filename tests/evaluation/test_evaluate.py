@@ -18,10 +18,9 @@ from paraph.verification import Policy, Verifier
 QUICK = {"references": (3,), "draws": 1, "identify": False}
 
 
-def made_up(kind, writers=3):
+def made_up(kind, writers=3, first=0):
     def acts(seed, method, count):
-        signer = Signer(seed + 10 * (kind == "scan"))  # the two corpora share no hand
-        return [getattr(signer, method)(n) for n in range(count)]
+        return [getattr(Signer(first + seed), method)(n) for n in range(count)]
 
     found = [
         Writer(f"w{seed}", acts(seed, kind, 6), acts(seed, f"forged_{kind}", 3))
@@ -33,7 +32,7 @@ def made_up(kind, writers=3):
 @pytest.fixture(scope="module")
 def results():
     protocol = Protocol(references=(1, 5), draws=2, without_screen=True)
-    return evaluate([made_up("trace"), made_up("scan")], protocol=protocol, workers=1)
+    return evaluate([made_up("trace"), made_up("scan", first=10)], protocol=protocol, workers=1)
 
 
 def test_every_check_of_the_protocol_is_made_and_pooled(results):

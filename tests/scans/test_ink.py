@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from paraph.errors import NoSignature
@@ -74,6 +74,7 @@ def test_margins_only_move_the_origin(margins):
     assert np.allclose(np.subtract(padded.origin, plain.origin), (margins[2], margins[0]))
 
 
+@example(191, 241)
 @given(st.integers(0, 255), st.integers(0, 255))
 def test_paper_and_ink_tones_do_not_matter(paper_tone, ink_tone):
     if abs(paper_tone - ink_tone) < 50:

@@ -71,7 +71,9 @@ def test_bodies_share_a_bounded_memory(start):
     with ExitStack() as stack:
         for _ in range(BODIES_AT_ONCE):
             stack.enter_context(unfinished(site, bytes(49_000)))
-        site.wait_for(lambda: status() == 503)
+        # Asked any sooner, the server might turn away one of the slow uploads instead.
+        site.wait_for(lambda: site.app.state.service.bodies.held > BODIES_AT_ONCE * 49_000)
+        assert status() == 503
     site.wait_for(lambda: status() == 422)
 
 

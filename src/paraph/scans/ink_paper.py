@@ -35,7 +35,7 @@ def has_light_ink(grey: Plane) -> bool:
     """Whether the fine marks are lighter than what surrounds them."""
     step = math.ceil(max(grey.shape) / _SKETCH)
     sample = np.ascontiguousarray(grey[::step, ::step])
-    if np.count_nonzero(sample > 190) > 0.5 * sample.size:
+    if np.count_nonzero(sample > 205) > 0.5 * sample.size:  # no ink could be much lighter
         return False
     around = cv2.medianBlur(cv2.copyMakeBorder(sample, 7, 7, 7, 7, cv2.BORDER_REFLECT), 15)
     marks = sample.astype(np.float32) - around[7:-7, 7:-7]

@@ -26,7 +26,7 @@ class Bodies:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._held = 0
+        self.held = 0
 
     @contextmanager
     def metered(self, receive: Receive) -> Iterator[Receive]:
@@ -43,17 +43,17 @@ class Bodies:
                 raise Refusal(408, "stalled", "The body stopped arriving.") from None
             arrived = len(message.get("body", b""))
             size += arrived
-            self._held += arrived
+            self.held += arrived
             if size > limit:
                 raise too_large(limit)
-            if self._held > BODIES_AT_ONCE * limit:
+            if self.held > BODIES_AT_ONCE * limit:
                 raise busy()
             return message
 
         try:
             yield receive_within_limits
         finally:
-            self._held -= size
+            self.held -= size
 
 
 class Lane:
