@@ -9,11 +9,12 @@ from sqlalchemy import Connection, Select, func, select
 
 from paraph.errors import BadInput
 from paraph.files import replacing
+from paraph.intake import Progress
 from paraph.registry import archive, reviews, tables
 from paraph.registry.audit import Act
 from paraph.registry.records import Contents
 from paraph.registry.tables import events, fingerprints, names, people, specimens, waiting
-from paraph.registry.templates import Progress, Templates
+from paraph.registry.templates import Templates
 from paraph.registry.values import now
 
 _QUERIES: dict[str, Select[Any]] = {

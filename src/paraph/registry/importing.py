@@ -11,12 +11,13 @@ from zipfile import BadZipFile, ZipFile
 from sqlalchemy import Connection, select
 
 from paraph.errors import BadInput, Conflict, TooLarge
+from paraph.intake import Progress
 from paraph.registry import archive, models, people, reviews, tables
 from paraph.registry.audit import Act
 from paraph.registry.people import Packed
 from paraph.registry.records import Contents, ReviewSettings
 from paraph.registry.tables import events
-from paraph.registry.templates import Progress, Templates, readable
+from paraph.registry.templates import Templates, readable
 from paraph.registry.values import person_id
 from paraph.verification import Model
 

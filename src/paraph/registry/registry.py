@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Self, cast
 
 from paraph.errors import BadInput, RegistryError
-from paraph.intake import Intake, gather
+from paraph.intake import Intake, Progress, gather
 from paraph.reading import Source
 from paraph.registry import audit, batches, checks, enrolment, erasure, models, people, reviews
 from paraph.registry.assessment import Assessment, Part, assess, parts_of, signatories
@@ -29,7 +29,7 @@ from paraph.registry.records import (
     Person,
     Throttle,
 )
-from paraph.registry.templates import Progress, Templates
+from paraph.registry.templates import Templates
 from paraph.registry.values import clean_text, optional_text, person_id
 from paraph.verification import Identification, Model, Policy, Reference, Result, Verifier
 from paraph.verification.comparison import Sources, listed

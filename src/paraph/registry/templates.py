@@ -1,10 +1,11 @@
 """Loading people's templates, and rebuilding those that another model made."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from paraph.errors import ModelError, ParaphError
+from paraph.intake import Progress
 from paraph.registry import people
 from paraph.registry.audit import Act
 from paraph.registry.database import Database
@@ -12,8 +13,6 @@ from paraph.registry.models import Models
 from paraph.registry.people import Packed
 from paraph.registry.tables import AnyRow
 from paraph.verification import Template, Verifier
-
-Progress = Callable[[int, int], None]
 
 _LOG = logging.getLogger("paraph")
 #: People fetched at a time. Each is saved in a transaction of their own.

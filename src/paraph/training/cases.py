@@ -19,7 +19,7 @@ PEN = "-pen"
 class Case:
     """One writer under one condition. An act that is enrolled is never questioned."""
 
-    #: The corpus and the condition. Each group counts the same in fitting and in calibration.
+    #: The corpus and the condition. Fitting and calibration weigh and bound each group apart.
     group: str
     #: The same for all cases of one writer.
     writer: str
