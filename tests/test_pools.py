@@ -11,18 +11,13 @@ from paraph.errors import BadInput
 from paraph.pools import chunked, open_pool
 
 
-def results(pool, work, items, size):
-    chunks = ((None, chunk) for chunk in chunked(items, size))
-    return [value for _, done in pool.run(work, chunks) for value in done.values()]
-
-
 def test_results_keep_their_order_when_early_jobs_are_slow():
     def work(number):
         time.sleep(0.02 * (number < 3))
         return -number
 
     with ThreadPoolExecutor(4) as threads, open_pool(threads, 4, 50) as pool:
-        assert results(pool, work, range(50), 3) == [-number for number in range(50)]
+        assert list(pool.map(work, range(50), 3)) == [-number for number in range(50)]
 
 
 def test_only_a_few_chunks_are_read_ahead():
@@ -37,7 +32,7 @@ def test_only_a_few_chunks_are_read_ahead():
 
 def test_a_small_job_starts_no_process():
     with open_pool(None, None, 20) as pool:
-        assert results(pool, lambda _: os.getpid(), range(2), 1) == [os.getpid()] * 2
+        assert list(pool.map(lambda _: os.getpid(), range(2), 1)) == [os.getpid()] * 2
 
 
 def test_a_job_that_kills_its_worker_fails_alone_and_workers_have_one_thread():
@@ -47,7 +42,7 @@ def test_a_job_that_kills_its_worker_fails_alone_and_workers_have_one_thread():
         return os.environ["OPENBLAS_NUM_THREADS"], os.environ["MKL_NUM_THREADS"], number
 
     with open_pool(None, 2, 9) as pool:
-        found = results(pool, work, range(9), 3)
+        found = list(pool.map(work, range(9), 3))
     assert isinstance(found.pop(4), BadInput)
     assert found == [("1", "1", number) for number in range(9) if number != 4]
 
@@ -61,7 +56,7 @@ def test_a_worker_that_grows_is_kept(recwarn):
         return os.getpid()
 
     with open_pool(None, 2, 9) as pool:
-        assert len(set(results(pool, work, range(20), 1))) <= 2
+        assert len(set(pool.map(work, range(20)))) <= 2
     assert not recwarn
 
 

@@ -54,6 +54,13 @@ class Pool:
         """Large, to share out the cost of a transaction, but not so that a worker has no work."""
         return max(1, min(most, jobs // (_AHEAD * self.width)))
 
+    def map(
+        self, work: Callable[[Job], Done], jobs: Iterable[Job], size: int = 1
+    ) -> Iterator[Done | ParaphError]:
+        """The result of each job in order, sent out `size` at a time."""
+        for _, results in self.run(work, ((None, chunk) for chunk in chunked(jobs, size))):
+            yield from results.values()
+
     def run(
         self, work: Callable[[Job], Done], chunks: Iterable[tuple[Kept, dict[int, Job]]]
     ) -> Generator[tuple[Kept, dict[int, Done | ParaphError]], None, None]:

@@ -141,13 +141,11 @@ def _spread(
     chunk: int,
     step: Callable[[], None],
 ) -> Iterator[Done]:
-    parts = (cases[first : first + chunk] for first in range(0, len(cases), chunk))
-    for part, results in pool.run(work, ((part, dict(enumerate(part))) for part in parts)):
-        for index, case in enumerate(part):
-            if isinstance(result := results[index], ParaphError):
-                raise BadInput(f"Writer {case.writer.name} of {case.corpus}: {result}")
-            step()
-            yield result
+    for case, result in zip(cases, pool.map(work, cases, chunk), strict=True):
+        if isinstance(result, ParaphError):
+            raise BadInput(f"Writer {case.writer.name} of {case.corpus}: {result}")
+        step()
+        yield result
 
 
 def _check_usable(records: list[Record], refusals: list[str], protocol: Protocol) -> None:

@@ -99,8 +99,8 @@ class _Builder:
     def spread(self, step: str, work: Callable[[In], Out], jobs: Sequence[In]) -> list[Out]:
         results: list[Out] = []
         self._report(step, 0, len(jobs))
-        for _, done in self._pool.run(work, ((None, {0: job}) for job in jobs)):
-            if isinstance(result := done[0], ParaphError):
+        for result in self._pool.map(work, jobs):
+            if isinstance(result, ParaphError):
                 raise result
             results.append(result)
             self._report(step, len(results), len(jobs))
