@@ -80,6 +80,9 @@ class Custom:
 Function: TypeAlias = Activation | Custom
 
 
+logistic = Activation("logistic")
+
+
 def resolve(function: str | Function) -> Function:
     """The function itself, or the one of this name with slope 1."""
     return function if isinstance(function, Activation | Custom) else Activation(function)

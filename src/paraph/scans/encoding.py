@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from paraph.kinds import Floats
+from paraph.neural.activations import logistic
 from paraph.scans.line import Line
 from paraph.scans.patches import Patches
 
@@ -42,7 +43,7 @@ class Encoding(NamedTuple):
     def of(cls, line: Line, patches: Patches, outputs: Floats) -> Self:
         codes = outputs[:, CODE]
         codes = codes / np.sqrt(np.einsum("ij,ij->i", codes, codes) + 1e-9)[:, None]
-        importance = np.divide(1.0001 + np.tanh(outputs[:, IMPORTANCE] / 2), 2, dtype=np.float32)
+        importance = np.asarray(logistic(outputs[:, IMPORTANCE]) + 5e-5, np.float32)
         weights, shares = patches.lengths * importance, patches.lengths / patches.lengths.sum()
         places = np.ascontiguousarray((patches.points / squaring(line)).T)
         style, fluency = shares @ outputs[:, STYLE], float(shares @ outputs[:, FLUENCY])

@@ -13,6 +13,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from paraph.kinds import Floats
+from paraph.neural.activations import logistic
 from paraph.scans.encoding import CODE, FLUENCY, IMPORTANCE, STYLE, Encoding
 from paraph.scans.episodes import IMITATED, SAME, UNRELATED
 from paraph.scans.matching import Indices, register
@@ -47,8 +48,8 @@ def loss_and_gradient(
     fluency = np.array([each.fluency for each in encodings])
     imitated = (pairs[:, 3] == IMITATED) / max((pairs[:, 3] == IMITATED).sum(), 1)
     excess = fluency[second] - fluency[first]
-    np.add.at(pooled[:, FLUENCY], second, imitated * _logistic(excess))
-    np.add.at(pooled[:, FLUENCY], first, -imitated * _logistic(excess))
+    np.add.at(pooled[:, FLUENCY], second, imitated * logistic(excess))
+    np.add.at(pooled[:, FLUENCY], first, -imitated * logistic(excess))
 
     for start, encoding, slope in zip(starts, encodings, pooled.astype(np.float32), strict=False):
         gradient[start : start + len(encoding.shares)] += encoding.shares[:, None] * slope
@@ -134,12 +135,7 @@ def _ranking(
     weights = own_writer / max(own_writer.sum(), 1) + across / own_writer.size
     margins = np.where(pairs[~same, 3] == UNRELATED, 4, 1)
     excess = sharpness * (distances[same, None] - distances[~same]) + margins
-    pulls = sharpness * weights * _logistic(excess)
+    pulls = sharpness * weights * logistic(excess)
     slopes = np.zeros(len(pairs))
     slopes[same], slopes[~same] = pulls.sum(axis=1), -pulls.sum(axis=0)
     return float((weights * np.logaddexp(0, excess)).sum()), slopes
-
-
-def _logistic(values: Doubles) -> Doubles:
-    odds: Doubles = (1 + np.tanh(values / 2)) / 2
-    return odds

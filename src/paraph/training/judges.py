@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from paraph.kinds import Floats
 from paraph.neural import Network
+from paraph.neural.activations import logistic
 from paraph.training.trials import GENUINE, Trials
 from paraph.verification.judge import Judge, centred
 from paraph.verification.screen import Bounds
@@ -81,7 +82,7 @@ def logistic_fit(
     targets = np.where(genuine, 1 - 1e-4, 1e-4)
     fitted = np.zeros(2)
     for _ in range(25):
-        odds = (1 + np.tanh(design @ fitted / 2)) / 2
+        odds = logistic(design @ fitted)
         curvature = (design.T * (weights * odds * (1 - odds))) @ design + 1e-9 * np.eye(2)
         fitted += np.linalg.solve(curvature, design.T @ (weights * (targets - odds)))
     return float(fitted[0]), float(fitted[1])
