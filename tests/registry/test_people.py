@@ -95,6 +95,8 @@ def test_a_page_signed_by_two_hands_enrols_neither(tmp_path, papers):
 
     pairs = product(*(hand.references for hand in papers))
     unlike = next((a, b) for a, b in pairs if compare(a, [b]).decision == "reject")
+    with pytest.raises(BadInput, match="different hands"):
+        compare(unlike[0], page(*unlike))
     with Registry(tmp_path / "a.db") as registry:
         with pytest.raises(BadInput, match=r"deed\.pdf .*different hands.*0,500,400,200"):
             registry.enroll("ann", page(*unlike))

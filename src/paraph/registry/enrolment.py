@@ -4,38 +4,24 @@ An enrolment is drafted outside any transaction, in any process. Storing it chec
 and the model are still as they were, and drafts it again if not.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Connection
 
-from paraph.errors import BadInput, Conflict, NoSignature, TooLarge
-from paraph.intake import gather
+from paraph.errors import BadInput, Conflict, TooLarge
 from paraph.registry import people
 from paraph.registry.audit import Act
 from paraph.registry.people import Packed, Specimen
 from paraph.registry.records import Enrolment, Offered
 from paraph.registry.tables import AnyRow, specimens
 from paraph.registry.values import as_id, new_id, now, signing_date
-from paraph.signatures import Place
 from paraph.verification import MAX_REFERENCES, Reference, Verifier
-from paraph.verification.comparison import Sources, listed
-
-#: As many signatures as a deed and its witnesses bring; a specimen sheet has more.
-_FEW = 4
+from paraph.verification.offers import Origin, Sources, enrol_offers, gathered, listed
 
 Dates = date | Sequence[date | None] | None
-
-
-class Origin(NamedTuple):
-    """Where an offered reference came from."""
-
-    #: Which of the call's sources.
-    source: int
-    name: str
-    place: Place | None
 
 
 @dataclass(frozen=True)
@@ -70,12 +56,11 @@ def read_offers(
     if len(dates) != len(genuine):
         raise BadInput(f"There are {len(dates)} signing dates for {len(genuine)} sources.")
     dates = [signing_date(day) for day in dates] + [None] * len(forged)
-    references, origins = [], []
-    for index, (source, day) in enumerate(zip(genuine + forged, dates, strict=True)):
-        intake = gather(source, page=page, box=box)
-        for signature in intake.signatures:
-            references.append(Reference(signature, forgery=index >= len(genuine), signed=day))
-            origins.append(Origin(index, intake.name, getattr(signature, "place", None)))
+    signatures, origins = gathered(genuine + forged, page, box)
+    references = [
+        Reference(signature, forgery=at >= len(genuine), signed=dates[at])
+        for signature, (at, _, _) in zip(signatures, origins, strict=True)
+    ]
     return references, origins
 
 
@@ -95,63 +80,13 @@ def draft(
     revision, kept = basis
     if all(each.forgery for each in [*kept, *offered]):
         raise BadInput(f"{person!r} has no genuine reference: forgeries alone cannot be enrolled.")
-    try:
-        vetted = verifier.enrol(offered, kept)
-    except NoSignature:
-        _name_the_unsigned(verifier, offered, origins)
-        raise
+    vetted = enrol_offers(verifier, offered, origins, kept)
     status = {each.id: each.status for each in vetted.added}
     stored = [
         Specimen.of(each)._replace(status=status.get(each.id, "duplicate")) for each in offered
     ]
-    if not kept:
-        by_id = {each.id: origin for each, origin in zip(offered, origins, strict=True)}
-        _refuse_mixed_pages(verifier, vetted.added, by_id)
-    total = sum(map(_in_use, [*kept, *vetted.added]))
+    total = sum(each.is_in_use for each in [*kept, *vetted.added])
     return Draft(person, revision, tuple(stored), tuple(origins), Packed.of(vetted.template), total)
-
-
-def _in_use(reference: Reference) -> bool:
-    return not reference.forgery and reference.status != "held"
-
-
-def _name_the_unsigned(
-    verifier: Verifier, offered: Sequence[Reference], origins: Sequence[Origin]
-) -> None:
-    for reference, origin in zip(offered, origins, strict=True):
-        try:
-            verifier.probe(reference.signature)
-        except NoSignature as error:
-            name = origin.name or f"Signature {origin.source + 1}"
-            raise NoSignature(f"{name}: {error}") from error
-
-
-def _refuse_mixed_pages(
-    verifier: Verifier, added: Sequence[Reference], origins: Mapping[str, Origin]
-) -> None:
-    """With nothing else to go by, a page signed by two hands does not say which is the person's."""
-    genuine = [each for each in added if not each.forgery]
-    outvoted = 2 * sum(map(_in_use, genuine)) <= len(genuine)
-    for reference in genuine:
-        source, name, _ = origins[reference.id]
-        places = [each.place for each in origins.values() if each.source == source and each.place]
-        others = [each for each in genuine if each is not reference]
-        if len(places) < 2 or not others:
-            continue
-        if reference.status == "held":
-            mixed = outvoted
-        else:  # so few cannot show that one is plainly a stranger's, so a reject is enough
-            mixed = len(genuine) <= _FEW and _rejected(verifier, reference, others)
-        if mixed:
-            boxes = "; ".join(f"page {at.page}, box {','.join(map(str, at.box))}" for at in places)
-            raise BadInput(
-                f"{name or 'The document'} holds signatures by different hands ({boxes}): "
-                "give the box of the one to enrol."
-            )
-
-
-def _rejected(verifier: Verifier, reference: Reference, others: Sequence[Reference]) -> bool:
-    return verifier.check(verifier.template(others), reference.signature).decision == "reject"
 
 
 def store(

@@ -32,7 +32,7 @@ from paraph.registry.records import (
 from paraph.registry.templates import Templates
 from paraph.registry.values import clean_text, optional_text, person_id
 from paraph.verification import Identification, Model, Policy, Reference, Result, Verifier
-from paraph.verification.comparison import Sources, listed
+from paraph.verification.offers import Sources, listed
 
 
 class Registry:

@@ -22,3 +22,8 @@ class Reference:
     signed: date | None = None
     status: str = ACTIVE
     id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    @property
+    def is_in_use(self) -> bool:
+        """Whether checks compare with it."""
+        return not self.forgery and self.status != HELD
