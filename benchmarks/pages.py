@@ -26,13 +26,17 @@ from paraph.intake import gather, locate
 from paraph.scans.ink_paper import to_grey
 from paraph.training.locator import layouts
 from paraph.training.locator.canvas import Canvas
-from paraph.training.locator.stock import Dice, Stock, find_fonts, signature_cover
+from paraph.training.locator.dice import Dice
+from paraph.training.locator.lettering import Fonts, find_fonts, fonts_named
+from paraph.training.locator.stock import Stock, signature_cover
 from paraph.verification import Reference, Verifier
 
 KINDS = ("cheque", "form", "letter")
 SIGNATURE_FIELD = 1
 WORDS_IN_FIELD = {2: 0, 3: 5, 4: 0, 5: 2}  # amount, amount in words, date, payee
 REFUSED = 99
+# The locator was trained on none of these fonts.
+UNSEEN_PRINT, UNSEEN_HANDS = ("opensans",), ("femkeklaver", "kleeone", "yuseimagic")
 A4_AT_300_DPI = 3508 / 1024
 
 
@@ -46,7 +50,10 @@ class Desk:
             for corpus in find_corpora([shared / "corpora" / split])
             if not corpus.name.endswith("-pen")
         }
-        self.stock = Stock([], [cover(self.any_signature()) for _ in range(40)], find_fonts(fonts))
+        seen = find_fonts(fonts)
+        printed, hand = (fonts_named(fonts, names) for names in (UNSEEN_PRINT, UNSEEN_HANDS))
+        mixed = Fonts([*seen.printed, *printed * 2], [*seen.hand, *hand * 4], seen.icons)
+        self.stock = Stock([], [cover(self.any_signature()) for _ in range(40)], mixed)
         labels = json.loads((self.inputs / "blank-cheques/labels.json").read_text())
         self.cheques = [
             (

@@ -5,7 +5,7 @@ import operator
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from paraph.reading import Source
 from paraph.reading.documents import Document, is_pdf, open_document
 from paraph.reading.pictures import Pixels, array_pixels, image_pixels
 from paraph.reading.sources import name_of, read_bytes
+from paraph.scans.ink import placed
 from paraph.scans.ink_paper import resized
 from paraph.signatures import Box, Place, Scan, Signature
 
@@ -34,6 +35,8 @@ class Intake:
     digest: str
     #: What to call the input in a message; empty if it has no name.
     name: str
+    #: Whether a page has other handwriting that may be a signature too.
+    may_hold_more: bool = False
 
 
 class _Opened(NamedTuple):
@@ -66,7 +69,8 @@ def gather(
             signatures = _read_text(data)
             _refuse_place(page, box)
         elif box is None:
-            signatures = _search(pages, page, progress, is_paged=len(pages) > 1 or is_pdf(data))
+            scans, more = _search(pages, page, progress, is_paged=len(pages) > 1 or is_pdf(data))
+            return Intake(scans, digest, name, more)
         else:
             if page is None and len(pages) > 1:
                 raise BadInput(f"There are {len(pages)} pages: say which page the box is on.")
@@ -146,18 +150,19 @@ def _opened(source: Source) -> Iterator[_Opened]:
 
 def _search(
     pages: Document, page: int | None, progress: Progress | None, is_paged: bool
-) -> list[Signature]:
-    scans: list[Signature] = []
+) -> tuple[tuple[Scan, ...], bool]:
+    scans, may_hold_more = [], False
     for number, pixels in _each_page(pages, page, progress):
         survey = find_on_page(pixels)
+        may_hold_more |= survey.may_hold_more
         for box, scan in survey.found:
             scans.append(
-                scan if survey.is_bare and not is_paged else replace(scan, place=Place(number, box))
+                scan if survey.is_bare and not is_paged else placed(scan, Place(number, box))
             )
     if not scans:
         is_single = len(pages) == 1 or page is not None
         raise NoSignature(survey.why_none if is_single else "No page holds a signature.")
-    return scans
+    return tuple(scans), may_hold_more
 
 
 def _read_text(data: bytes) -> list[Signature]:

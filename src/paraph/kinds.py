@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,6 +61,14 @@ class Kind(Protocol):
         self, fingerprint: NDArray[np.uint8], others: NDArray[np.uint8]
     ) -> NDArray[np.bool_]:
         """Tell which rows of `others` (n, length) record the same act as `fingerprint`."""
+
+
+@runtime_checkable
+class Croppable(Protocol):
+    """A kind whose signatures can lose a part on the way."""
+
+    def is_part(self, questioned: Description, reference: Description) -> bool:
+        """Whether the questioned signature is like one end of the reference, and not the whole."""
 
 
 class Hand(NamedTuple):

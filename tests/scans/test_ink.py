@@ -122,3 +122,8 @@ def test_real_crops_are_one_signature_each_and_fit_to_judge(corpora):
     scans = [gather(path).signatures for path in paths]
     assert all(len(each) == 1 for each in scans)
     assert np.mean([bool(extract_ink(scan).faults) for (scan,) in scans]) < 0.01
+
+
+def test_a_two_level_picture_gives_the_same_mask_in_any_tone():
+    black, faint = (np.where(GREY < 128, tone, 255).astype(np.uint8) for tone in (0, 150))
+    assert np.array_equal(ink_of(faint).depth, ink_of(black).depth)

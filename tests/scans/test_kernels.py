@@ -7,14 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paraph.scans import line, matching, patches
-from paraph.scans.line import DX, DY, THIN, TREMOR, TURN, X, Y, centre_line
+from paraph.scans.ink import EDGE
+from paraph.scans.line import DX, DY, ROUGHLY_THIN, THIN, TREMOR, TURN, X, Y, centre_line
 from paraph.synthetic import Signer
 
 seeds = st.integers(0, 10_000)
 
 
 def random_steps(rng, count=60):
-    steps = rng.normal(size=(count, 7)).astype(np.float32)
+    steps = rng.normal(size=(count, 8)).astype(np.float32)
     steps[:, [DX, DY]] *= 0.03
     steps[:, [THIN, TREMOR]] = np.abs(steps[:, [THIN, TREMOR]])
     return steps
@@ -58,14 +59,30 @@ def test_both_edges_of_a_ring_fall_on_its_middle(pen):
     steps = line._trace_outlines(corners, np.cumsum([0, *map(len, outlines)]), 2.0)
     line._move_to_middle(steps, mask)
     assert np.hypot(steps[:, X] - 120, steps[:, Y] - 120) == pytest.approx(90, abs=1)
-    assert steps[:, THIN].mean() < 0.1
+    assert steps[:, ROUGHLY_THIN].mean() < 0.1
+
+
+@given(seeds)
+def test_thinness_is_the_ink_across_each_step(seed):
+    rng = np.random.default_rng(seed)
+    depth = cv2.resize(rng.integers(40, 216, (4, 4), np.uint8), (90, 90))
+    steps = random_steps(rng)
+    steps[:, :2] = rng.uniform(5, 84, (len(steps), 2))
+    lengths = np.hypot(steps[:, DX], steps[:, DY])
+    across = np.array([-steps[:, DY], steps[:, DX]]) / lengths
+    x, y = np.float32(steps.T[:2, :, None] + across[..., None] * np.linspace(-3, 3, 601))
+    widths = (cv2.remap(np.float32(depth), x, y, cv2.INTER_LINEAR) > EDGE + 0.5).mean(axis=1)
+    line._measure_thinness(steps, depth, 3.0)
+    usual = 1.08 * np.average(widths, weights=lengths)
+    if usual > 0.2:
+        assert np.abs(steps[:, THIN] - (1 - widths / usual).clip(0)).mean() < 0.01
 
 
 @given(seeds)
 def test_painting_and_gathering(seed):
     steps = random_steps(np.random.default_rng(seed)).clip(-2, 2)
     plane, sums = np.zeros((80, 80, 12), np.float32), np.zeros((40, 40, 3), np.float32)
-    patches._paint(steps, -2.5, -2.5, plane)
+    patches._paint(steps, THIN, -2.5, -2.5, plane)
     patches._gather(steps, -2.5, -2.5, sums)
     lengths = np.hypot(steps[:, DX], steps[:, DY])
     tents = 1 - np.abs((steps[:, :2, None] + 2.5) / patches._PIXEL - np.arange(80)).clip(max=1)

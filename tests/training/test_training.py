@@ -10,6 +10,7 @@ from paraph.scans import learning
 from paraph.synthetic import Signer
 from paraph.training import judges, made_up, train
 from paraph.training.calibrating import _bound
+from paraph.training.subjects import read_subject
 from paraph.training.trials import Trials
 from paraph.verification.policy import GRID
 
@@ -115,3 +116,12 @@ def test_a_synthetic_model_scores_but_decides_nothing(monkeypatch):
     own, wrong = (compare(Signer(seed).scan(5), references, model=model) for seed in (40, 41))
     assert own.score > wrong.score
     assert own.decision == wrong.decision == "review"
+
+
+def test_files_that_differ_only_in_their_ending_both_count(tmp_path):
+    paths = [tmp_path / name for name in ("a.png", "a.jpg", "b.png")]
+    for act, path in enumerate(paths):
+        path.write_bytes(Signer(1).scan(act).to_bytes())
+    lines = read_subject(("own", Writer("ann", paths, []), 0)).spaces["scan"].genuine
+    assert len(lines) == 3
+    assert all(len(line.worn.steps) > 100 for line in lines.values())

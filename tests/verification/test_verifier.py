@@ -143,6 +143,14 @@ def test_of_several_signatures_none_is_accepted(verifier):
     assert [each.decision for each in result.signatures] == ["reject", "review"]
 
 
+def test_a_page_that_may_hold_another_signature_is_not_settled(verifier):
+    template = verifier.template(references(ALICE))
+    for scan in (accepted(verifier, template, ALICE.scan), BOB.scan(0)):
+        assert verifier.check(template, scan).decision != "review"
+        result = verifier.check(template, Intake((scan,), "", "", may_hold_more=True))
+        assert (result.decision, codes(result)[0]) == ("review", "other_handwriting")
+
+
 def test_deleting_the_times_cannot_earn_an_accept(verifier):
     template = verifier.template(references(ALICE, "trace"))
     results = [

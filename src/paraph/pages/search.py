@@ -4,30 +4,30 @@ A bare signature is taken whole. A close-up with some clutter, and a full page, 
 the spotter at their own scale, and what it finds goes through the cleaner.
 """
 
+import math
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from paraph.errors import BadInput, NoSignature
-from paraph.pages.cleaning import Bounds, Found, around, bounds_of, cut, lift
+from paraph.pages.choosing import chances
+from paraph.pages.cleaning import Found, lift
 from paraph.pages.doubts import is_solid, looks_made, may_be_cluttered, may_be_several
-from paraph.pages.locator import load_weights
-from paraph.pages.spotting import (
+from paraph.pages.sights import (
     CLOSE_UP_SIDE,
     PAGE_SIDE,
-    Spots,
+    Bounds,
     View,
-    chances,
-    grouped,
-    is_printed,
-    spot,
+    around,
+    bounds_of,
+    cut,
     view_of,
 )
+from paraph.pages.spotting import is_printed, spot
 from paraph.reading.pictures import Pixels
-from paraph.scans.ink import Ink, extract_ink
+from paraph.scans.ink import Ink, extract_ink, placed
 from paraph.scans.ink_checks import is_poor
 from paraph.scans.ink_paper import Plane, has_light_ink, to_grey
 from paraph.signatures import Place, Scan
@@ -35,13 +35,32 @@ from paraph.signatures import Place, Scan
 _CROP_PIXELS = 2_000_000  # a larger picture is more likely a page
 _LEAST_PAGE = 700  # pixels along a page without much print
 _BARE, _PLAIN = 0.93, 0.45  # shares of the ink that is handwriting
-_LEAST_CHANCE, _GOOD_CHANCE = 0.3, 0.8
+#: By the chooser's probability, handwriting is too like a signature to be passed over in silence.
+_POSSIBLE = 0.15
 _NONE = "No signature was found."
+
+
+class _Bar(NamedTuple):
+    """What makes handwriting a signature. The less likely it is, the surer the cleaner must be."""
+
+    chance: float
+    #: The cleaner's least log odds at an even chance, and how fast they fall with the chooser's.
+    verdict: float
+    slope: float
+
+    def verdict_at(self, chance: float) -> float:
+        return self.verdict - self.slope * math.log(chance / (1.002 - chance))
+
+
+# A whole page has many fields to mistake for a signature, and a close-up has hardly any.
+_FAR, _NEAR = _Bar(0.7, 8, 1.5), _Bar(0.45, 0, 0.5)
 
 
 class Survey(NamedTuple):
     #: In reading order.
     found: list[Found]
+    #: Whether some other handwriting may be a signature too.
+    may_hold_more: bool = False
     #: Whether the picture is one signature and nothing else.
     is_bare: bool = False
     why_none: str = _NONE
@@ -58,32 +77,43 @@ class _Page:
 
     @cached_property
     def view(self) -> View:
-        return self.seen_at(PAGE_SIDE)
+        return self._seen_at(PAGE_SIDE)
 
     @cached_property
     def is_printed(self) -> bool:
-        return is_printed(self.view)
+        return is_printed(self.view.dark)
 
-    def seen_at(self, long_side: int) -> View:
-        return view_of(~self._grey if self.is_dark else self._grey, long_side)
+    def from_afar(self) -> Survey:
+        return self._survey(self.view, 0, _FAR if self.is_printed else _NEAR)
 
-    def lift_each(self, spots: Spots, scale: float, chance: Plane, bridge: float) -> list[Found]:
-        """Lift the likely spots. The less likely one is, the surer the cleaner must be of it."""
-        groups = grouped(spots, chance > _LEAST_CHANCE, bridge)
-        boxes = [
-            np.r_[spots.boxes[g, :2].min(axis=0), spots.boxes[g, 2:].max(axis=0)] for g in groups
-        ]
-        every: list[Bounds] = [tuple(box / scale) for box in boxes]
+    def from_near(self, least: float) -> Survey:
+        """The signatures whose mean side is at least this share of the picture's long side."""
+        return self._survey(self._seen_at(CLOSE_UP_SIDE), least * CLOSE_UP_SIDE, _NEAR)
+
+    def _survey(self, view: View, least_side: float, bar: _Bar) -> Survey:
+        spots = spot(view.dark)
+        sides = np.sqrt((spots.boxes[:, 2:] - spots.boxes[:, :2]).prod(axis=1))
+        likely = chances(view.dark, spots) * (sides > least_side)
+        if least_side and np.count_nonzero(spots.sureness > 0) > 3:  # a page of them
+            return Survey([])
+        every: list[Bounds] = [tuple(box / view.scale) for box in spots.boxes]
         found: list[Found] = []
-        for index, group in enumerate(groups):
-            if (best := chance[group].max()) <= _LEAST_CHANCE:
+        passed_over = []
+        for index in np.argsort(-likely, kind="stable"):
+            chance = likely[index]
+            if chance < _POSSIBLE or any(_holds(every[index], each) for each in found):
                 continue
-            with suppress(NoSignature):
-                others = every[:index] + every[index + 1 :]
-                found.append(
-                    lift(self.pixels, self.is_dark, every[index], others, best > _GOOD_CHANCE)
-                )
-        return _in_reading_order(found)
+            if chance > bar.chance:
+                others = [b for at, b in enumerate(every) if at != index and spots.sureness[at] > 1]
+                least = bar.verdict_at(chance)
+                with suppress(NoSignature):
+                    found.append(lift(self.pixels, self.is_dark, every[index], others, least))
+                    continue
+            passed_over.append(index)
+        return Survey(_in_reading_order(found), bool(passed_over))
+
+    def _seen_at(self, long_side: int) -> View:
+        return view_of(~self._grey if self.is_dark else self._grey, long_side)
 
     @cached_property
     def _grey(self) -> Plane:
@@ -104,9 +134,9 @@ def find_on_page(pixels: Pixels) -> Survey:
             is_plain = share > _PLAIN and len(ink.parts.areas) <= 20
     if min(page.view.dark.shape) < 16 or page.view.dark.max() < 12:
         return Survey([], why_none=why_none)
-    found = _search(page)
+    survey = _search(page)._replace(why_none=why_none)
     # The spotter may miss a very plain signature, and that is no reason to refuse it.
-    return _bare(page, whole) if is_plain and not found else Survey(found, why_none=why_none)
+    return _bare(page, whole) if is_plain and not survey.found else survey
 
 
 def find_in_box(pixels: Pixels, place: Place) -> Scan:
@@ -128,20 +158,22 @@ def find_in_box(pixels: Pixels, place: Place) -> Scan:
         raise NoSignature("The box holds no signature.")
     if len(held) > 1:
         raise BadInput(f"The box holds {len(held)} signatures: draw it around one.")
-    return replace(held[0].scan, place=Place(place.page, held[0].box))
+    return placed(held[0].scan, Place(place.page, held[0].box))
 
 
-def _search(page: _Page) -> list[Found]:
+def _search(page: _Page) -> Survey:
     """Look at both scales, as far as the picture's size allows, and trust the likelier."""
     if max(page.pixels.shape) < _LEAST_PAGE:
-        found = _in_close_up(page, least=0.2 if page.is_printed else 0.11)
-        return found or (_on_full_page(page) if page.is_printed else [])
+        near = page.from_near(0.2 if page.is_printed else 0.11)
+        return page.from_afar() if page.is_printed and not near.found else near
+    far = page.from_afar()
     if page.is_printed:
-        return _on_full_page(page) or ([] if page.is_large else _in_close_up(page, least=0.24))
-    near = _in_close_up(page, least=0.11)
-    taken = [bounds_of(around(bounds_of(each.box), 0.1, page.pixels)) for each in near]
-    far = [each for each in _on_full_page(page) if not any(_holds(b, each) for b in taken)]
-    return _in_reading_order(near + far)
+        return far if far.found or page.is_large else page.from_near(0.24)
+    if not (near := page.from_near(0.11)).found:
+        return far
+    taken = [bounds_of(around(bounds_of(each.box), 0.1, page.pixels)) for each in near.found]
+    rest = [each for each in far.found if not any(_holds(bounds, each) for bounds in taken)]
+    return near._replace(found=_in_reading_order(near.found + rest))
 
 
 def _handwritten_share(page: _Page, ink: Ink) -> float:
@@ -153,7 +185,7 @@ def _handwritten_share(page: _Page, ink: Ink) -> float:
     areas = ink.parts.areas
     is_flourish = (len(areas) <= 3 or areas.max() > 0.7 * areas.sum()) and not is_solid(ink)
     try:
-        found = lift(page.pixels, page.is_dark, bounds_of(ink.box), is_vouched=is_flourish)
+        found = lift(page.pixels, page.is_dark, bounds_of(ink.box), least=-3 * is_flourish)
     except NoSignature:
         return 0.0
     kept, all_ink = (
@@ -167,26 +199,6 @@ def _bare(page: _Page, scan: Scan) -> Survey:
     if page.is_large:
         scan = Scan(cut(page.pixels, around(bounds_of(box), 0.1, page.pixels)).copy())
     return Survey([Found(box, scan)], is_bare=True)
-
-
-def _in_close_up(page: _Page, least: float) -> list[Found]:
-    """The signatures whose mean side is at least this share of the picture's long side."""
-    view = page.seen_at(CLOSE_UP_SIDE)
-    spots = spot(view, load_weights())
-    sides = np.sqrt((spots.boxes[:, 2:] - spots.boxes[:, :2]).prod(axis=1))
-    chosen = (sides > least * CLOSE_UP_SIDE) & (spots.sureness > 1.5) & (spots.likeness > 1)
-    if np.count_nonzero(spots.sureness > 1) > 3:  # a page of them
-        return []
-    return page.lift_each(spots, view.scale, np.where(chosen, spots.sureness / 3.5, 0), bridge=-6)
-
-
-def _on_full_page(page: _Page) -> list[Found]:
-    spots = spot(page.view, load_weights())
-    chance = chances(page.view, spots, load_weights())
-    if not page.is_printed:  # there is hardly a layout to go by
-        chance[(spots.sureness > 2.5) & (spots.likeness > 6)] = 1
-    is_strip = page.pixels.shape[1] > 3 * page.pixels.shape[0] and not page.is_printed
-    return page.lift_each(spots, page.view.scale, chance, bridge=-8 if is_strip else -2.5)
 
 
 def _holds(bounds: Bounds, found: Found) -> bool:

@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.kinds import Hand
-from paraph.scans.line import THIN, TREMOR, Line
+from paraph.scans.line import ROUGHLY_THIN, THIN, TREMOR, Line
 
 SAME, IMITATED, UNRELATED = range(3)
 
 _WRITERS, _GENUINE, _FORGED = 3, 4, 3
+#: The share of signatures that are shown as a poorer scan of them.
+_WORN = 0.25
 
 
 class Episode(NamedTuple):
@@ -45,9 +47,9 @@ def episodes(hands: Sequence[Hand], rng: np.random.Generator) -> Iterator[Episod
                 len(lines),
                 another_script(rng) if rng.random() < 0.5 else wobble(rng, 3),
             )
-            lines += [
-                other_pen(line.warped(wobble(rng) @ script), rng) for line in genuine + forged
-            ]
+            for line in genuine + forged:
+                scanned = line.worn if line.worn and rng.random() < _WORN else line
+                lines.append(other_pen(scanned.warped(wobble(rng) @ script), rng))
             for a in range(first, first + len(genuine)):
                 pairs += [
                     (a, b, writer, SAME if b < first + len(genuine) else IMITATED)
@@ -71,7 +73,7 @@ def wobble(rng: np.random.Generator, strength: float = 1) -> NDArray[np.float64]
 def other_pen(line: Line, rng: np.random.Generator) -> Line:
     """A broader pen or a coarser scan shows less of a stroke's thinning and tremor."""
     shown = np.ones(line.steps.shape[1], np.float32)
-    shown[[THIN, TREMOR]] = np.exp(rng.normal(size=2) * (0.2, 0.1))
+    shown[[THIN, ROUGHLY_THIN, TREMOR]] = np.exp(rng.normal(size=3) * (0.2, 0.2, 0.1))
     return replace(line, steps=line.steps * shown)
 
 

@@ -5,7 +5,7 @@ margins and resolution leave almost no mark on the mask.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import cv2
@@ -14,16 +14,26 @@ from numpy.typing import NDArray
 
 from paraph.errors import NoSignature
 from paraph.scans.ink_checks import check_shape, find_flaws
-from paraph.scans.ink_paper import Plane, darkness, has_light_ink, resized, to_grey, tones
+from paraph.scans.ink_paper import (
+    Plane,
+    darkness,
+    has_light_ink,
+    paper_tones,
+    resized,
+    to_grey,
+    tones,
+)
 from paraph.scans.ink_parts import Parts, belonging, find_parts, stroke_width
-from paraph.signatures.scan import Box, Scan
+from paraph.signatures.scan import Box, Place, Scan
 
 #: The ink's root-mean-square distance from its centre, in pixels of the mask.
 RADIUS = 128
+EDGE = 128
 
-_LEAST_CONTRAST = 14
+_FIRM, _LEAST_CONTRAST = 200, 14
 _MOST_PIXELS = 2_000_000
 _MOST_PARTS = 3000
+_MOST_DOUBT = 0.08
 _BLANK = "The picture is blank."
 _NOISE = "The picture holds noise or texture, not a signature."
 
@@ -34,9 +44,11 @@ class Ink:
 
     #: (height, width) 1 for ink and 0 for paper, cropped to the ink.
     mask: NDArray[np.uint8]
+    #: (height, width) How far each pixel is darker than its stroke's edge, which lies at `EDGE`.
+    depth: NDArray[np.uint8]
     #: Any of "too_small", "blurred" and "cut_off".
     faults: tuple[str, ...]
-    #: The same flaws at a lower bar: enough to doubt a mismatch, but not a match.
+    #: The same at a lower bar, and "obscured": enough to doubt a mismatch, but not a match.
     suspicions: tuple[str, ...]
     origin: tuple[float, float]
     scale: float
@@ -45,6 +57,8 @@ class Ink:
     parts: Parts
     #: The share of the marks around the strokes that were left out as dust, stains or strays.
     dropped: float
+    #: The paper to the left and to the right of the ink, in pixels of the mask.
+    room: tuple[float, float]
 
     @property
     def box(self) -> Box:
@@ -64,26 +78,38 @@ def extract_ink(scan: Scan) -> Ink:
     return _known[scan]
 
 
+def placed(scan: Scan, place: Place) -> Scan:
+    """The scan with its place in a document. Its ink need not be extracted again."""
+    _known[moved := replace(scan, place=place)] = extract_ink(scan)
+    return moved
+
+
 def _extract(scan: Scan) -> Ink:
     dark, reduction = _without_paper(scan)
     paper, noise, firm = tones(dark)
-    if firm < max(_LEAST_CONTRAST, 6 * noise):
-        raise NoSignature(_BLANK if noise < 8 else _NOISE)
-    bounds, centre, radius = _extent(dark, paper + max(0.3 * firm, 4 * noise), paper + firm)
-    scale, gain = RADIUS / radius, max(200 / firm, 1)
+    bounds, centre, radius = _extent(dark, paper, noise, firm)
+    (left, top), (right, bottom) = bounds.clip(0)
+    if paper_tones(near := dark[top:bottom, left:right])[0] > paper + 1:  # added margins are whiter
+        paper, noise, firm = tones(near)
+        bounds, centre, radius = _extent(dark, paper, noise, firm)
+    scale, gain = RADIUS / radius, _FIRM / firm
     standard, (left, top) = _standard(dark, bounds, centre, scale, paper, gain)
-    mask, width, parts, dropped = _strokes(standard, gain * min(3 * noise + 4, firm / 3))
+    mask, depth, width, parts, dropped = _strokes(standard, gain * min(3 * noise + 4, firm / 3))
     x, y, across, down = cv2.boundingRect(mask)
-    mask, standard = (plane[y : y + down, x : x + across] for plane in (mask, standard))
-    mask = np.ascontiguousarray(mask)
+    mask, depth, standard = (
+        np.ascontiguousarray(plane[y : y + down, x : x + across])
+        for plane in (mask, depth, standard)
+    )
     origin = (left + x / scale, top + y / scale)
     before = (origin[0] * scale, origin[1] * scale)
     after = (dark.shape[1] * scale - before[0] - across, dark.shape[0] * scale - before[1] - down)
     faults, suspicions = find_flaws(mask, standard, width, scale * reduction, before + after)
+    suspicions += ("obscured",) * (scan.doubt > _MOST_DOUBT)
     check_shape(mask, width, parts.areas, faults)
     parts = parts._replace(boxes=parts.boxes - (x, y, x, y))
     origin = (origin[0] / reduction, origin[1] / reduction)
-    return Ink(mask, faults, suspicions, origin, scale * reduction, width, parts, dropped)
+    scale, room = scale * reduction, (before[0], after[0])
+    return Ink(mask, depth, faults, suspicions, origin, scale, width, parts, dropped, room)
 
 
 def _without_paper(scan: Scan) -> tuple[Plane, float]:
@@ -101,13 +127,16 @@ def _without_paper(scan: Scan) -> tuple[Plane, float]:
     return dark, reduction
 
 
-def _extent(dark: Plane, faint: float, firm: int) -> tuple[Plane, Plane, float]:
+def _extent(dark: Plane, paper: int, noise: int, firm: int) -> tuple[Plane, Plane, float]:
     """The bounds of the ink, less any far speck, and its centre and radius."""
+    if firm < max(_LEAST_CONTRAST, 6 * noise):
+        raise NoSignature(_BLANK if noise < 8 else _NOISE)
+    faint = paper + max(0.3 * firm, 4 * noise)
     pixels = np.flatnonzero(dark > int(faint))
     if pixels.size < 12:
         raise NoSignature("The picture holds only a dot.")
     y = pixels // dark.shape[1]
-    weights = np.minimum(dark.ravel()[pixels], firm) - faint
+    weights = np.minimum(dark.ravel()[pixels], paper + firm) - faint
     profiles = np.bincount(pixels - y * dark.shape[1], weights), np.bincount(y, weights)
     cores = [np.cumsum(p).searchsorted(np.array([0.01, 0.99]) * p.sum()) for p in profiles]
     slack = max(int(last - first) for first, last in cores) // 2 + 2
@@ -149,12 +178,13 @@ def _standard(
     return cv2.GaussianBlur(standard, (5, 5), 0.9), origin.tolist()
 
 
-def _strokes(dark: Plane, grain: float) -> tuple[Plane, float, Parts, float]:
+def _strokes(dark: Plane, grain: float) -> tuple[Plane, Plane, float, Parts, float]:
     """Cut each stroke at about half of its own darkness, so that faint ones keep their width."""
     firm = tones(dark)[2]
     nearby = cv2.dilate(dark, np.ones((7, 7), np.uint8))
     cuts = np.maximum(0.47 * np.minimum(np.arange(256), firm), max(0.17 * firm, grain))
-    mask = (dark > cv2.LUT(nearby, cuts.astype(np.uint8))).view(np.uint8)
+    edges = cv2.LUT(nearby, cuts.astype(np.uint8))
+    mask = (dark > edges).view(np.uint8)
     if not mask.any():
         raise NoSignature(_BLANK)
     width = stroke_width(mask)
@@ -166,4 +196,4 @@ def _strokes(dark: Plane, grain: float) -> tuple[Plane, float, Parts, float]:
     if dropped > 0.5:
         raise NoSignature(_NOISE)
     mask.ravel()[pixels[np.repeat(~kept, parts.areas)]] = 0
-    return mask, width, parts.chosen(kept), dropped
+    return mask, cv2.addWeighted(dark, 1, edges, -1, EDGE), width, parts.chosen(kept), dropped

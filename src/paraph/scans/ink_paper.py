@@ -55,14 +55,19 @@ def darkness(pixels: Plane, reach: int) -> Plane:
     return cv2.divide(cv2.subtract(paper, pixels), np.maximum(paper, _DEEP_SHADOW), scale=255)
 
 
+def paper_tones(dark: Plane) -> tuple[int, int]:
+    """The darkness of bare paper, and its noise."""
+    below = _cumulative(dark[::7, ::7])
+    lower, paper = below.searchsorted((0.16 * below[-1], 0.5 * below[-1])).tolist()
+    return paper, paper - lower
+
+
 def tones(dark: Plane) -> tuple[int, int, int]:
     """The darkness of bare paper, its noise, and the darkness of a firm stroke above the paper's.
 
     The last does not depend on how much paper surrounds the strokes.
     """
-    below = _cumulative(dark[::7, ::7])
-    lower, paper = below.searchsorted((0.16 * below[-1], 0.5 * below[-1])).tolist()
-    noise = paper - lower
+    paper, noise = paper_tones(dark)
     # From the faintest that is surely a mark, climb to the tone that most of the ink stays under.
     firm = floor = min(paper + 4 * noise + 5, 255)
     below = _cumulative(dark[dark > floor])

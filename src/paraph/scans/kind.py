@@ -1,15 +1,17 @@
 """Scans as a kind of signature."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.kinds import Alignment, Arrays, Description
+from paraph.kinds import Alignment, Arrays, Description, Floats
 from paraph.neural import Network
 from paraph.scans import fingerprint
 from paraph.scans.encoding import Encoding
-from paraph.scans.line import Line, centre_line
+from paraph.scans.fragments import is_fragment
+from paraph.scans.line import DX, DY, ROUGHLY_THIN, THIN, Line, centre_line
 from paraph.scans.matching import Registration, register
 from paraph.scans.patches import patches_of
 from paraph.signatures import Scan
@@ -21,8 +23,30 @@ _CODE_LEVELS = 127
 FLOORS = np.array([0, 0, 0, 0, 0, 0.5, 0.5, 0, 0.4, 0.4], np.float32)
 
 
-def encode(network: Network, line: Line) -> Encoding:
-    patches = patches_of(line)
+class Recipe(NamedTuple):
+    """What a describer's network and its judges were trained to see."""
+
+    #: The column of `Line.steps` that tells how thin a stroke is.
+    thin: int
+    #: Which of a registration's measures are distances.
+    measures: list[int]
+    #: Whether complexity is the number of regions, and not the length of the strokes.
+    counts_regions: bool
+
+    @classmethod
+    def of(cls, learned: Arrays) -> "Recipe":
+        return RECIPES[int(learned["recipe"][0]) if "recipe" in learned else 0]
+
+
+#: The first is that of models of format 1. All that differs in it jumps with a scan's pixels.
+RECIPES = (
+    Recipe(ROUGHLY_THIN, [0, 1, 2, 3, 4, 5, 6], counts_regions=True),
+    Recipe(THIN, [0, 1, 2, 3, 7, 5, 6], counts_regions=False),
+)
+
+
+def encode(network: Network, recipe: Recipe, line: Line) -> Encoding:
+    patches = patches_of(line, recipe.thin)
     return Encoding.of(line, patches, network.predict(patches.features))
 
 
@@ -31,6 +55,7 @@ class ScanKind:
 
     def __init__(self, learned: Arrays) -> None:
         self._network = Network.from_arrays(learned, "network.")
+        self._recipe = Recipe.of(learned)
         self._centre = learned["summary.centre"]
         self._projection = learned["summary.projection"]
         self._typical = learned["typical.distances"]
@@ -38,10 +63,11 @@ class ScanKind:
 
     def describe(self, signature: Scan | Line) -> Description:
         line = signature if isinstance(signature, Line) else centre_line(signature)
-        encoding = encode(self._network, line)
+        encoding = encode(self._network, self._recipe, line)
         summary = (encoding.layout(line) - self._centre) @ self._projection
+        length = np.hypot(line.steps[:, DX], line.steps[:, DY]).sum()
         traits = [
-            math.log(len(encoding.shares)),
+            math.log(len(encoding.shares) if self._recipe.counts_regions else length),
             line.elongation,
             math.log(encoding.shares @ encoding.importance),
             encoding.fluency,
@@ -53,6 +79,7 @@ class ScanKind:
                 "places": encoding.places,
                 "codes": np.rint(encoding.codes * _CODE_LEVELS).astype(np.int8),
                 "style": encoding.style,
+                "room": np.array(line.room, np.float32),
             },
             fingerprint=fingerprint.fingerprint(line),
             faults=line.faults,
@@ -65,12 +92,17 @@ class ScanKind:
         manner = questioned.detail["style"] - reference.detail["style"]
         outline = np.abs(questioned.traits[:2] - reference.traits[:2])
         distances = np.concatenate(
-            [found.measures, [math.sqrt(manner @ manner)], outline], dtype=np.float32
+            [found.measures[self._recipe.measures], [math.sqrt(manner @ manner)], outline],
+            dtype=np.float32,
         )
         costs = found.costs / self._typical[0]
         distances /= self._typical
         distances += FLOORS
         return Alignment(distances, costs[:first], costs[first:])
+
+    def is_part(self, questioned: Description, reference: Description) -> bool:
+        likeness = _likeness(questioned, reference)
+        return is_fragment(questioned, reference, likeness, float(self._typical[0]))
 
     def copies(self, own: NDArray[np.uint8], others: NDArray[np.uint8], /) -> NDArray[np.bool_]:
         return fingerprint.copies(own, others)
@@ -78,9 +110,14 @@ class ScanKind:
 
 def registered(first: Description, second: Description) -> Registration:
     assert first.weights is not None and second.weights is not None
-    codes = first.detail["codes"] * np.float32(_CODE_LEVELS**-2)
     return register(
-        codes @ second.detail["codes"].astype(np.float32).T,
+        _likeness(first, second),
         np.concatenate([first.detail["places"], second.detail["places"]], axis=1),
         np.concatenate([first.weights, second.weights]),
     )
+
+
+def _likeness(first: Description, second: Description) -> Floats:
+    codes = first.detail["codes"] * np.float32(_CODE_LEVELS**-2)
+    likeness: Floats = codes @ second.detail["codes"].astype(np.float32).T
+    return likeness

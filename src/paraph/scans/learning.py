@@ -12,7 +12,7 @@ from paraph.kinds import Arrays, Hand
 from paraph.neural import Network
 from paraph.scans.encoding import OUTPUTS, Encoding
 from paraph.scans.episodes import another_script, episodes, some, wobble
-from paraph.scans.kind import FLOORS, ScanKind, encode
+from paraph.scans.kind import FLOORS, RECIPES, Recipe, ScanKind, encode
 from paraph.scans.losses import loss_and_gradient
 from paraph.scans.patches import FEATURES, patches_of
 
@@ -30,23 +30,30 @@ def learn(hands: Sequence[Hand], seed: int, start: Arrays | None = None) -> dict
     """Learn from the centre lines of several writers, from nothing or going on from `start`."""
     rng = np.random.default_rng(seed)
     steps = min(_STEPS_A_WRITER * len(hands), _MOST_STEPS)
+    recipe = RECIPES[-1] if start is None else Recipe.of(start)
     if start is None:
         network = Network(
             [FEATURES, *_HIDDEN, OUTPUTS], "relu", "linear", seed=seed, start="glorot"
         )
-        _teach(network, hands, steps, _RATE, rng)
+        _teach(network, recipe, hands, steps, _RATE, rng)
     else:
         network = Network.from_arrays(start, "network.")
-        _teach(network, hands, steps // 4, _RATE / 8, rng)
-    learned = network.to_arrays("network.") | _projection(network, hands, rng)
+        _teach(network, recipe, hands, steps // 4, _RATE / 8, rng)
+    learned = network.to_arrays("network.") | _projection(network, recipe, hands, rng)
+    learned["recipe"] = np.array([RECIPES.index(recipe)])
     return learned | _typical(learned, hands, rng)
 
 
 def _teach(
-    network: Network, hands: Sequence[Hand], steps: int, rate: float, rng: np.random.Generator
+    network: Network,
+    recipe: Recipe,
+    hands: Sequence[Hand],
+    steps: int,
+    rate: float,
+    rng: np.random.Generator,
 ) -> None:
     for step, (lines, pairs) in enumerate(islice(episodes(hands, rng), steps)):
-        patches = [patches_of(line) for line in lines]
+        patches = [patches_of(line, recipe.thin) for line in lines]
         passed = network.forward(np.concatenate([each.features for each in patches]))
         outputs = np.split(passed.output, np.cumsum([len(each.points) for each in patches[:-1]]))
         encodings = [Encoding.of(*each) for each in zip(lines, patches, outputs, strict=True)]
@@ -58,14 +65,15 @@ def _teach(
 
 
 def _projection(
-    network: Network, hands: Sequence[Hand], rng: np.random.Generator
+    network: Network, recipe: Recipe, hands: Sequence[Hand], rng: np.random.Generator
 ) -> dict[str, NDArray[Any]]:
     """The directions in which writers differ most, set against how each varies (Fisher's)."""
     writers = []
     for hand in hands:
         for script in (np.eye(2), *(another_script(rng) for _ in range(_SCRIPTS))):
             lines = [line.warped(wobble(rng) @ script) for line in some(hand.genuine, 6, rng)]
-            writers.append(np.array([encode(network, line).layout(line) for line in lines], float))
+            layouts = [encode(network, recipe, line).layout(line) for line in lines]
+            writers.append(np.array(layouts, float))
     means = np.array([layouts.mean(axis=0) for layouts in writers])
     residuals = np.concatenate(
         [layouts - mean for layouts, mean in zip(writers, means, strict=True)]

@@ -5,7 +5,7 @@ stroke fall on its middle. Unlike thinning, this grows no spurs and keeps touchi
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import cv2
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from paraph.errors import NoSignature
 from paraph.kinds import Floats
-from paraph.scans.ink import extract_ink
+from paraph.scans.ink import EDGE, extract_ink
 from paraph.signatures import Scan
 
 #: The outline is smoothed over, and sampled at, this share of the signature's size.
@@ -24,15 +24,17 @@ _STEP = 0.03
 _CORNER = 0.25
 
 #: The columns of `Line.steps`.
-X, Y, DX, DY, TURN, THIN, TREMOR = range(7)
+X, Y, DX, DY, TURN, ROUGHLY_THIN, TREMOR, THIN = range(8)
+_PROBES = 9
 
 
 @dataclass(frozen=True, eq=False)
 class Line:
     """Short steps along the strokes, centred, and scaled by their spread."""
 
-    #: (steps, 7) Position, direction times length, the turn made there in radians, how much
-    #: thinner than usual the stroke is, and how much the turn differs from its neighbours'.
+    #: (steps, 8) Position, direction times length, the turn made there in radians, how much
+    #: thinner than usual the stroke is by the mask, how much the turn differs from its
+    #: neighbours', and the thinness again, to a fraction of a pixel.
     steps: Floats
     #: The standard deviations of x and y.
     width: float
@@ -43,11 +45,13 @@ class Line:
     from_mask: NDArray[np.float64]
     faults: tuple[str, ...] = ()
     suspicions: tuple[str, ...] = ()
+    #: The paper to the left and to the right of the ink, in pixels of its mask.
+    room: tuple[float, float] = (math.inf, math.inf)
+    #: For learning only: the same act, from a poorer scan.
+    worn: "Line | None" = None
 
     @classmethod
-    def of(
-        cls, steps: Floats, faults: tuple[str, ...] = (), suspicions: tuple[str, ...] = ()
-    ) -> Self:
+    def of(cls, steps: Floats) -> Self:
         """Centre and scale any steps."""
         x, y, xx, xy, yy = moments(steps)
         least = 4e-4 * (xx + yy)
@@ -55,9 +59,7 @@ class Line:
         size = math.sqrt(broad * long)
         width, height = math.sqrt(xx + least) / size, math.sqrt(yy + least) / size
         frame = np.array([[1, 0, -x], [0, 1, -y]]) / size
-        return cls(
-            mapped(steps, frame), width, height, math.log(long / broad), frame, faults, suspicions
-        )
+        return cls(mapped(steps, frame), width, height, math.log(long / broad), frame)
 
     def warped(self, matrix: NDArray[np.float64]) -> Self:
         """The line of the same signature after a linear map (2, 2)."""
@@ -75,14 +77,15 @@ def centre_line(scan: Scan) -> Line:
     if len(steps) < 16:
         raise NoSignature("The picture holds too little ink to be a signature.")
     _move_to_middle(steps, ink.mask)
-    return Line.of(steps, ink.faults, ink.suspicions)
+    _measure_thinness(steps, ink.depth, ink.width / 2 + 1)
+    return replace(Line.of(steps), faults=ink.faults, suspicions=ink.suspicions, room=ink.room)
 
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _trace_outlines(corners: Floats, starts: NDArray[np.int64], smoothing: float) -> Floats:
     """Steps along closed outlines, each `corners[starts[i]:starts[i + 1]]`."""
     reach = int(2.5 * smoothing + 1)
-    steps = np.zeros((len(corners), 7), np.float32)
+    steps = np.zeros((len(corners), 8), np.float32)
     kernel = np.zeros(2 * reach + 1, np.float32)
     total = 0.0
     for tap in range(len(kernel)):
@@ -134,9 +137,43 @@ def _move_to_middle(steps: Floats, mask: NDArray[np.uint8]) -> None:
             y = int(steps[i, Y] + inward_y * halves / 2 + 0.5)
             if 0 <= x < mask.shape[1] and 0 <= y < mask.shape[0]:
                 width += mask[y, x] / 2
-        steps[i, THIN] = max(1 - width / usual, 0.0)
+        steps[i, ROUGHLY_THIN] = max(1 - width / usual, 0.0)
         steps[i, X] += half * inward_x
         steps[i, Y] += half * inward_y
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _measure_thinness(steps: Floats, depth: NDArray[np.uint8], reach: float) -> None:
+    """Compare the ink within `reach` across each step with that across the others."""
+    ink, total = 0.0, 1e-9
+    for i in range(len(steps)):
+        length = step_length(steps, i)
+        scale = np.float32(reach / (_PROBES // 2)) / (length + np.float32(1e-6))
+        dx, dy = -scale * steps[i, DY], scale * steps[i, DX]
+        width = last = np.float32(0)
+        for probe in range(_PROBES):
+            out = np.float32(probe - _PROBES // 2)
+            here = _depth_at(depth, steps[i, X] + out * dx, steps[i, Y] + out * dy)
+            if probe:  # the share of the way from the last probe that lies inside the edge
+                inside = max(here, np.float32(0)) + max(last, np.float32(0))
+                width += inside / (abs(here) + abs(last) + np.float32(1e-3))
+            last = here
+        steps[i, THIN] = width
+        ink, total = ink + length * width, total + length
+    for i in range(len(steps)):
+        steps[i, THIN] = max(1 - steps[i, THIN] * total / (1.08 * ink + 1e-9), 0.0)
+
+
+@njit(cache=True, nogil=True, fastmath=True, inline="always")
+def _depth_at(depth: NDArray[np.uint8], x: np.float32, y: np.float32) -> np.float32:
+    """Above zero on ink. Off the picture there is paper."""
+    if not (0 <= x < depth.shape[1] - 1 and 0 <= y < depth.shape[0] - 1):
+        return np.float32(-40)
+    column, row, one = np.uint32(x), np.uint32(y), np.float32(1)
+    right, below = x - np.float32(column), y - np.float32(row)
+    top = (one - right) * depth[row, column] + right * depth[row, column + 1]
+    bottom = (one - right) * depth[row + 1, column] + right * depth[row + 1, column + 1]
+    return np.float32((one - below) * top + below * bottom - np.float32(EDGE + 0.5))
 
 
 @njit(cache=True, nogil=True, fastmath=True, inline="always")

@@ -33,7 +33,8 @@ _COST_UNITS = 65536
 class Registration(NamedTuple):
     """Arrays run over the regions of the first signature, then those of the second."""
 
-    #: Mean cost, mean gap left, mean bending, mean root cost, one-sided share, stretch, slant.
+    #: Mean cost, mean gap left, mean bending, mean root cost, one-sided share, stretch, slant,
+    #: root mean square cost.
     measures: Floats
     #: Each region's counterpart, as an index into the same joint order.
     partners: Indices
@@ -54,7 +55,7 @@ def _register(likeness: Floats, start: Floats, weights: Floats) -> tuple[Floats,
     places, unbent = start.copy(), start
     partners, costs = np.zeros(count, np.int32), np.zeros(count, np.float32)
     votes = np.zeros((count, 5), np.float32)
-    measures = np.zeros(7, np.float32)
+    measures = np.zeros(8, np.float32)
     for turn in range(len(_PULLS)):
         pull = np.float32(_PULLS[turn])
         _pair(likeness, places, pull, partners)
@@ -79,6 +80,8 @@ def _register(likeness: Floats, start: Floats, weights: Floats) -> tuple[Floats,
         measures[2] += half * np.sqrt(dx * dx + dy * dy)
         measures[3] += half * np.sqrt(costs[k])
         measures[4] += half * (partners[partners[k]] != k)
+        measures[7] += half * costs[k] * costs[k]
+    measures[7] = np.sqrt(measures[7])
     return measures, partners, costs
 
 

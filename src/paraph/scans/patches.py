@@ -46,7 +46,8 @@ class Patches(NamedTuple):
     features: Floats
 
 
-def patches_of(line: Line) -> Patches:
+def patches_of(line: Line, thin: int = THIN) -> Patches:
+    """`thin` is the column of the steps that tells how thin a stroke is."""
     steps = line.steps
     low = np.array([max(steps[:, axis].min(), -_REACH) for axis in (X, Y)], float)
     high = np.array([min(steps[:, axis].max(), _REACH) for axis in (X, Y)], float)
@@ -56,7 +57,7 @@ def patches_of(line: Line) -> Patches:
     corner = np.floor(low / (_PIXEL * coarsest) - 1.5) * _PIXEL * coarsest
     across, down = ((high - corner) / (_PIXEL * coarsest) + 2.5).astype(int) * coarsest
     plane: Floats = np.zeros((down, across, _CHANNELS), np.float32)
-    _paint(steps, corner[0], corner[1], plane)
+    _paint(steps, thin, corner[0], corner[1], plane)
     features = np.zeros((len(points), FEATURES), np.float32)
     places, column = ((points - corner) / _PIXEL).astype(np.float32), 0
     for level, ring in enumerate(_RINGS):
@@ -96,7 +97,7 @@ def _gather(steps: Floats, left: float, top: float, sums: Floats) -> None:
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _paint(steps: Floats, left: float, top: float, plane: Floats) -> None:
+def _paint(steps: Floats, thin: int, left: float, top: float, plane: Floats) -> None:
     """Share each step among the four nearest pixels and the two nearest directions."""
     for i in range(len(steps)):
         x, y = (steps[i, X] - left) / _PIXEL, (steps[i, Y] - top) / _PIXEL
@@ -114,7 +115,7 @@ def _paint(steps: Floats, left: float, top: float, plane: Floats) -> None:
                 plane[row, column, lower % _DIRECTIONS] += share * length * (1 - beyond)
                 plane[row, column, (lower + 1) % _DIRECTIONS] += share * length * beyond
                 plane[row, column, bend] += share * sharpness
-                plane[row, column, _THIN] += share * length * steps[i, THIN] * 2
+                plane[row, column, _THIN] += share * length * steps[i, thin] * 2
                 plane[row, column, _TREMOR] += share * length * steps[i, TREMOR] * 5
 
 

@@ -39,6 +39,8 @@ class Scan:
     place: Place | None = None
     #: (height, width) True where page analysis saw print, lines or patterns, and no signature.
     clutter: NDArray[np.bool_] | None = None
+    #: The share of the ink that page analysis expects to have kept or ruled out in error.
+    doubt: float = 0
 
     @cached_property
     def digest(self) -> str:

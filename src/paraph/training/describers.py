@@ -9,7 +9,7 @@ import numpy as np
 from paraph.kinds import Hand
 from paraph.training.subjects import Subject
 from paraph.training.trials import described
-from paraph.verification.model import KINDS, Describer
+from paraph.verification.model import KINDS, Describer, kind_of
 from paraph.verification.screen import Population
 
 
@@ -29,10 +29,9 @@ def hands_of(kind: str, subjects: Sequence[Subject]) -> list[Hand]:
 
 
 def learn_describer(lesson: Lesson) -> Describer:
-    package, name = KINDS[lesson.kind]
-    module = import_module(package)
+    module = import_module(KINDS[lesson.kind][0])
     learned = module.learn(lesson.hands, lesson.seed, lesson.start and lesson.start.learned)
-    kind = getattr(module, name)(learned)
+    kind = kind_of(lesson.kind, learned)
     summaries = [
         np.array([each.summary for each in found.values()])
         for hand in lesson.hands

@@ -1,7 +1,8 @@
 """Training writers, read once and dealt into folds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +58,7 @@ def read_subject(job: tuple[str, Writer, int]) -> Subject:
     spaces: dict[str, Specimens] = {}
     skipped = 0
     for label, sources in (("genuine", writer.genuine), ("forged", writer.forged)):
-        seen = set()
+        seen: dict[str, str] = {}
         for index in np.unique(
             np.linspace(0, len(sources) - 1, min(len(sources), _MOST), dtype=int)
         ):
@@ -67,8 +68,8 @@ def read_subject(job: tuple[str, Writer, int]) -> Subject:
                 skipped += 1
                 continue
             if digest not in seen:
-                seen.add(digest)
                 act = source.stem if isinstance(source := sources[index], Path) else str(index)
+                seen[digest] = act = f"{act}/{index}" if act in seen.values() else act
                 for space, form in forms.items():
                     getattr(spaces.setdefault(space, Specimens()), label)[act] = form
     usable = {space: found for space, found in spaces.items() if len(found.genuine) > 1}
@@ -86,7 +87,13 @@ def _form(signature: Signature, space: str) -> Any:
     """Pictures are kept as centre lines, which are far smaller and need no model."""
     from paraph.drawing import draw
     from paraph.scans import centre_line
+    from paraph.scans.wear import worn
 
     if isinstance(signature, Trace) and space == "drawn":
-        signature = draw(signature)
-    return centre_line(signature) if isinstance(signature, Scan) else signature
+        return centre_line(draw(signature))
+    if not isinstance(signature, Scan):
+        return signature
+    line = centre_line(signature)
+    with suppress(NoSignature):
+        line = replace(line, worn=centre_line(worn(signature)))
+    return line

@@ -65,10 +65,13 @@ def check(
     )
 
 
-def combined(results: Sequence[Result]) -> Result:
+def combined(results: Sequence[Result], may_hold_more: bool) -> Result:
     """The result for an input. Of several signatures, the match may be on the wrong line."""
-    if len(results) == 1:
-        return results[0]
+    result = results[0] if len(results) == 1 else _of_several(results)
+    return result.for_review(reason("other_handwriting")) if may_hold_more else result
+
+
+def _of_several(results: Sequence[Result]) -> Result:
     several = reason("several_signatures")
     each = [one.for_review(several) if one.decision is Decision.ACCEPT else one for one in results]
     best = max(each, key=_standing)

@@ -88,6 +88,9 @@ def doubts(
         yield "poor_references"
     if finding.decision is Decision.REJECT:
         yield from (code for code in questioned.suspicions if code not in questioned.faults)
+        is_whole = "cut_off" not in (*questioned.faults, *questioned.suspicions)
+        if is_whole and examiner.is_part(questioned, style.references):
+            yield "cut_off"
         if style.newest and today - style.newest > OLD:
             yield "old_references"
     if finding.decision is Decision.ACCEPT and profile.forgeries:

@@ -1,13 +1,13 @@
 """Describing and aligning with one model's describers, with an optional memory."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from paraph.errors import BadInput, NoSignature
-from paraph.kinds import Alignment, Description
+from paraph.kinds import Alignment, Croppable, Description
 from paraph.signatures import Scan, Signature, Trace
 from paraph.verification.model import Describer, Model
 from paraph.verification.reference import Reference
@@ -26,6 +26,17 @@ def spaces_of(signature: Signature) -> tuple[str, ...]:
     if isinstance(signature, Trace):
         return ("trace", "drawn") if signature.timed else ("drawn",)
     return (signature.kind,)
+
+
+def spaces_for(signature: Signature) -> list[str]:
+    """The spaces of references that a signature can be compared with, the most telling first."""
+    own = spaces_of(signature)[0]
+    return [own] if own == "measurements" else [own, "scan", "drawn"]
+
+
+def incomparable(signature: Signature) -> BadInput:
+    given = signature.kind if signature.kind == "measurements" else f"a {signature.kind}"
+    return BadInput(f"The model in use can compare none of the references with {given}.")
 
 
 def route_for(signature: Signature, space: str) -> str:
@@ -50,6 +61,13 @@ class Examiner:
 
     def align(self, questioned: Description, reference: Description) -> Alignment:
         return self._kind.align(questioned, reference)
+
+    def is_part(self, questioned: Description, references: Sequence[Description]) -> bool:
+        """Whether it looks like what is left of the nearest reference after a cut."""
+        if not isinstance(self._kind, Croppable):
+            return False
+        gaps = [np.linalg.norm(questioned.summary - each.summary) for each in references]
+        return self._kind.is_part(questioned, references[int(np.argmin(gaps))])
 
     def is_copy(self, fingerprint: NDArray[np.uint8], others: list[NDArray[np.uint8]]) -> bool:
         """Whether any of the other fingerprints records the same act of signing."""

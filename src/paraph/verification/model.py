@@ -18,7 +18,7 @@ from paraph.verification.packing import pack, unpack
 from paraph.verification.policy import Calibration
 from paraph.verification.screen import Bounds, Population
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 256 * 2**20
 SHIPPED = Path(__file__).with_name("shipped.safetensors")
 
@@ -40,9 +40,13 @@ class Describer:
 
     @cached_property
     def kind(self) -> Kind:
-        package, name = KINDS[self.name]
-        kind: Kind = getattr(import_module(package), name)(self.learned)
-        return kind
+        return kind_of(self.name, self.learned)
+
+
+def kind_of(name: str, learned: Arrays) -> Kind:
+    package, attribute = KINDS[name]
+    kind: Kind = getattr(import_module(package), attribute)(learned)
+    return kind
 
 
 @dataclass(frozen=True, eq=False)

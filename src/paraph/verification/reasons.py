@@ -19,17 +19,22 @@ _GUARDS = {
     "poor_references": "Every reference is too small, blurred or cut off to rely on.",
     "unconfirmed_references": "The references disagree with each other, and none is confirmed.",
     "several_signatures": "The input holds several signatures; give a box to say which one counts.",
+    "other_handwriting": "Other handwriting may be a signature too; give a box to settle it.",
     "no_timing": "The references record timing and this trace does not.",
     "too_small": "The signature has too few pixels to judge.",
     "blurred": "The signature is too blurred to judge.",
     "cut_off": "Part of the signature is cut off.",
+    "obscured": "Print, a pattern or a stamp is hard to tell from the signature's strokes.",
 }
 
 #: Reasons that send a check to review whatever its score.
 GUARDS = tuple(_GUARDS)
 
 #: Reasons about the input alone. They reveal nothing of the references, so anyone may see them.
-INPUT_FAULTS = frozenset({"no_signature", "several_signatures", "too_small", "blurred", "cut_off"})
+INPUT_FAULTS = frozenset(
+    {"no_signature", "several_signatures", "other_handwriting"}
+    | {"too_small", "blurred", "cut_off", "obscured"}
+)
 
 
 def reason(code: str) -> Reason:

@@ -8,12 +8,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.errors import BadInput
 from paraph.kinds import Description, Floats
 from paraph.neural import Network
 from paraph.signatures import Signature
 from paraph.verification.evidence import Panel
-from paraph.verification.examiner import spaces_of
+from paraph.verification.examiner import incomparable, spaces_for
 from paraph.verification.packing import pack, unpack
 from paraph.verification.screen import Screen
 
@@ -55,17 +54,14 @@ class Template:
 
     def space_for(self, signature: Signature) -> str | None:
         """The profile to compare a signature with: of its own kind if possible, else pictures."""
-        own = spaces_of(signature)[0]
-        order = [own] if own == "measurements" else [own, "scan", "drawn"]
-        present = [space for space in order if space in self.profiles]
+        present = [space for space in spaces_for(signature) if space in self.profiles]
         usable = [space for space in present if self.profiles[space].styles]
         return next(iter(usable + present), None)
 
     def require_space(self, signature: Signature) -> str:
         space = self.space_for(signature)
         if space is None:
-            given = signature.kind if signature.kind == "measurements" else f"a {signature.kind}"
-            raise BadInput(f"The model in use can compare none of the references with {given}.")
+            raise incomparable(signature)
         return space
 
     @property

@@ -1,7 +1,7 @@
 """Enrolling, checking and identifying with one model. Nothing here stores anything."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 from paraph.errors import BadInput, TooLarge
@@ -11,12 +11,19 @@ from paraph.reading import Source
 from paraph.signatures import Signature
 from paraph.verification.checking import check, combined, repeats
 from paraph.verification.enrolment import MAX_REFERENCES, Enrolment, build_template, vet
-from paraph.verification.examiner import KIND_OF, Examiners, route_for, spaces_of
+from paraph.verification.examiner import (
+    KIND_OF,
+    Examiners,
+    incomparable,
+    route_for,
+    spaces_for,
+    spaces_of,
+)
 from paraph.verification.identification import Probe, identify
 from paraph.verification.model import Model
 from paraph.verification.policy import Policy
 from paraph.verification.reasons import reason
-from paraph.verification.reference import ACTIVE, HELD, Reference
+from paraph.verification.reference import HELD, Reference
 from paraph.verification.result import Decision, Identification, Result
 from paraph.verification.template import Template
 
@@ -88,7 +95,8 @@ class Verifier:
         if template.model != self.model.id:
             raise BadInput("This template was built with another model: build it again.")
         terms = (template, self._examiners, policy, self.screen, today or date.today())
-        return combined([check(signature, *terms) for signature in gather(source).signatures])
+        intake = gather(source)
+        return combined([check(each, *terms) for each in intake.signatures], intake.may_hold_more)
 
     def reused(self, result: Result, earlier: Sequence[bytes]) -> Result:
         """Send an accept to review if it repeats the act behind one of the earlier fingerprints."""
@@ -115,9 +123,11 @@ class Verifier:
         genuine = [each for each in references if not each.forgery]
         usable = [each for each in genuine if each.status != HELD] or genuine
         examiners, matches = self._remembering(), []
-        template = build_template([replace(each, status=ACTIVE) for each in usable], examiners)
         for signature in gather(source).signatures:
-            space = template.require_space(signature)
+            covered = (each for each in spaces_for(signature) if each in self.model.routes)
+            space = next((each for each in covered if examiners.usable(usable, each)), None)
+            if space is None:
+                raise incomparable(signature)
             examiner, route = examiners.of(space), route_for(signature, space)
             for reference in examiners.usable(usable, space):
                 both = examiner.describe(signature), examiner.describe(reference.signature)

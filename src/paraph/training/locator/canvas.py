@@ -4,8 +4,10 @@ import cv2
 import numpy as np
 
 from paraph.scans.ink_paper import Plane, resized
-from paraph.training.locator import stock as covers
-from paraph.training.locator.stock import EM, Dice, Stock
+from paraph.training.locator import lettering, wording
+from paraph.training.locator.dice import Dice
+from paraph.training.locator.lettering import EM
+from paraph.training.locator.stock import Stock
 
 Colour = tuple[float, float, float]
 #: Left, top, width, height.
@@ -21,13 +23,19 @@ class Canvas:
         self.pixels: Plane = np.full((round(height * zoom), round(width * zoom), 3), 255, np.uint8)
         self.signatures: list[Area] = []
         self.writing: list[Area] = []
+        #: The printed words that ask for a signature.
+        self.cues: list[Area] = []
+        #: Those that name another field.
+        self.captions: list[Area] = []
+        #: Stamps, stains, logos and pictures.
+        self.decoys: list[Area] = []
         self.font = min(
             dice.choices(stock.fonts.printed, k=2), key=lambda font: font.name.count("Bold")
         )
         grey = dice.choice([0, 0, 20, 40, dice.uniform(40, 140)])
         self.toner: Colour = (grey, grey, grey) if dice.chance(0.75) else self.hue(0, 150)
         self.pen = self.any_pen()
-        self._writes_scraps = bool(stock.scraps) and dice.chance(0.25)
+        self._writes_scraps = bool(stock.scraps) and dice.chance(0.3)
 
     def hue(self, darkest: float, lightest: float) -> Colour:
         red, green, blue = (self.dice.uniform(darkest, lightest) for _ in range(3))
@@ -57,15 +65,23 @@ class Canvas:
             )
         return left, top, width, height
 
+    def decoy(self, cover: Plane, x: float, y: float, colour: Colour) -> None:
+        self.decoys.append(self.lay(cover, x, y, colour))
+
     def fitted(self, cover: Plane, width: float, height: float) -> Plane:
         return resized(cover, self.zoom * min(width / cover.shape[1], height / cover.shape[0]))
 
     def text(self, text: str, x: float, y: float, size: float, room: float = 2000) -> float:
         """Print on the baseline y, and return where the line ends."""
         font = self.font if self.dice.chance(0.8) else self.dice.choice(self.stock.fonts.printed)
-        cover = resized(covers.typeset(text, font), self.zoom * size / EM)
-        cover = cover[:, : max(round(room * self.zoom), 1)]
-        self.lay(cover, x, y - size, self.toner)
+        text, scale = text[: int(room / size / 0.3) + 1], self.zoom * size / EM
+        cover = resized(lettering.typeset(text, font), scale)[:, : max(round(room * self.zoom), 1)]
+        left, top, width, height = self.lay(cover, x, y - size, self.toner)
+        for words, areas in ((wording.CUE, self.cues), (wording.CAPTION, self.captions)):
+            for word in words.finditer(text):
+                start, end = (scale * lettering.advance(text[:at], font) for at in word.span())
+                if end <= width + 1:
+                    areas.append((left + start, top, end - start, height))
         return x + int(cover.shape[1]) / self.zoom
 
     def rule(self, x: float, y: float, length: float, weight: float, dash: float = 0) -> None:
@@ -82,20 +98,23 @@ class Canvas:
             self.rule(x, y + side * height, width, weight)
             self.lay(upright, x + side * width, y, self.toner)
 
-    def sign(self, area: Area) -> tuple[Plane, Area]:
+    def sign(self, area: Area, cover: Plane | None = None) -> tuple[Plane, Area]:
         """Write a signature somewhere in the area. Returns its cover and where that went."""
         dice, (x, y, width, height) = self.dice, area
-        cover = dice.choice(self.stock.signatures)
+        cover = dice.choice(self.stock.signatures) if cover is None else cover
         shrink = max(cover.shape[1] / width, cover.shape[0] / height) / self.zoom
         pen = self.pen if dice.chance(0.6) else self.any_pen()
         # A real pen does not get finer as the writing shrinks.
         if shrink > 2 and dice.chance(1 if min(pen) > 100 else 0.45):
             cover = cv2.dilate(cover, np.ones((round(shrink / 2 + 0.6),) * 2, np.uint8))
         if dice.chance(0.5):
-            cover = covers.tilted(cover, dice.gauss(1, 4))
+            cover = lettering.tilted(cover, dice.gauss(1, 4))
         cover = self.fitted(cover, width, height)
         x += dice.random() * (width - cover.shape[1] / self.zoom)
         y += dice.uniform(0.4, 1) * (height - cover.shape[0] / self.zoom)
+        if dice.chance(0.08):  # pasted in with the paper that it was scanned on
+            patch = np.full(np.add(cover.shape, round(10 * self.zoom)), 255, np.uint8)
+            self.lay(patch, x - 5, y - 5, (dice.uniform(225, 250),) * 3)
         placed = self.lay(cover, x, y, pen)
         self.signatures.append(placed)
         return cover, placed
@@ -103,17 +122,19 @@ class Canvas:
     def write(self, area: Area, words: int) -> None:
         """Fill a field by hand, with figures if `words` is 0."""
         dice, (x, y, width, height) = self.dice, area
-        if self._writes_scraps and dice.chance(0.8):
+        if self._writes_scraps and dice.chance(0.8 if words else 0.5):
             scraps = dice.choices(self.stock.scraps, k=dice.randint(1, max(words // 2, 1)))
-            scraps = [
-                cv2.resize(s, (48 * s.shape[1] // s.shape[0] + 1, 48), interpolation=cv2.INTER_AREA)
-                for s in scraps
-            ]
-            cover = np.hstack([np.pad(scrap, ((0, 0), (0, 16))) for scrap in scraps])
+            scraps = [resized(scrap, 96 / len(scrap))[:95] for scrap in scraps]
+            cover = np.hstack([np.pad(scrap, ((0, 95 - len(scrap)), (0, 32))) for scrap in scraps])
+            cover = lettering.trimmed(
+                cv2.dilate(cover, np.ones((dice.randint(1, 3),) * 2, np.uint8))
+            )
         elif dice.chance(0.04):
-            cover = covers.crossing_out(dice)
+            cover = lettering.crossing_out(dice)
         else:
-            cover = covers.handwriting(dice, self.stock.fonts, words)
+            text = wording.entry(dice, words)
+            text = text.upper() if dice.chance(0.2) else text
+            cover = lettering.handwriting(dice, self.stock.fonts, text)
         cover = self.fitted(cover, width, height * dice.uniform(0.7, 1))
         x += dice.random() * 0.4 * (width - cover.shape[1] / self.zoom)
         y += height * dice.uniform(0.9, 1.2) - cover.shape[0] / self.zoom

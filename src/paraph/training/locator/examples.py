@@ -1,110 +1,130 @@
 """Generated pages, turned into what each network sees and what it should answer."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from paraph.drawing import draw
-from paraph.errors import NoSignature
-from paraph.pages.locator import REACH, SPOTTER
-from paraph.pages.spotting import CORE, PAGE_SIDE
-from paraph.reading.pictures import PictureFile, picture_format
+from paraph.pages.networks import REACH
+from paraph.pages.sights import CLOSE_UP_SIDE, PAGE_SIDE, Bounds, cut, window_on
 from paraph.scans.ink_paper import Plane, darkness, resized, to_grey
-from paraph.signatures import Scan
-from paraph.synthetic import Signer
 from paraph.training.locator import layouts, wear
 from paraph.training.locator.canvas import Area, Canvas
-from paraph.training.locator.stock import Dice, Fonts, Stock, signature_cover
+from paraph.training.locator.close_ups import SIDE, close_up
+from paraph.training.locator.dice import Dice
+from paraph.training.locator.stock import Stock
 
 
-class Example(NamedTuple):
+class Page(NamedTuple):
+    """For the spotter and the chooser. Areas are in pixels of `dark`."""
+
     dark: Plane
-    #: The class of each output of the network.
-    answer: Plane
     signatures: Sequence[Area]
-    writing: Sequence[Area] = ()
+    writing: Sequence[Area]
+    cues: Sequence[Area]
+    decoys: Sequence[Area]
+    captions: Sequence[Area] = ()
 
 
-def gather_stock(dice: Dice, folder: Path, fonts: Fonts, each: int) -> Stock:
-    """Up to `each` scans from every corpus under the folder, and half as many synthetic ones."""
-    covers = []
-    for corpus in sorted(folder.iterdir()):
-        files = sorted(path for path in corpus.rglob("*.*") if path.is_file())
-        for path in dice.sample(files, min(each, len(files))):
-            if file_format := picture_format(data := path.read_bytes()):
-                try:
-                    covers.append(signature_cover(Scan(PictureFile(data, file_format)[0])))
-                except NoSignature:
-                    continue
-    for _ in range(each // 2):
-        trace = Signer(dice.getrandbits(30)).trace()
-        covers.append(signature_cover(draw(trace, pen=dice.randint(2, 6))))
-    return Stock(covers, covers, fonts)
+class Scene(NamedTuple):
+    """For the cleaner."""
+
+    planes: Plane
+    #: (2, height, width) bytes: how far each pixel is the signature's, and how much that matters.
+    answer: Plane
+    is_signed: bool
 
 
-def page_example(dice: Dice, stock: Stock) -> Example:
-    zoom, signed = dice.uniform(1.05, 1.45), dice.chance(0.8)
-    kind = dice.choices(["cheque", "form", "letter", "sheet"], [38, 40, 12, 10])[0]
+def page_example(dice: Dice, stock: Stock) -> Page:
+    zoom, signed = dice.uniform(1.05, 1.5), dice.chance(0.75)
+    kind = dice.choices(["cheque", "form", "letter", "sheet"], [28, 48, 14, 10])[0]
     if kind in ("form", "letter"):
         canvas = layouts.document(dice, stock, zoom, signed, is_letter=kind == "letter")
     else:
         canvas = (layouts.cheque if kind == "cheque" else layouts.sheet)(dice, stock, zoom, signed)
-    return _spotter_example(dice, canvas, PAGE_SIDE / max(canvas.pixels.shape))
+    return _page(dice, canvas, PAGE_SIDE / max(canvas.pixels.shape))
 
 
-def close_up_example(dice: Dice, stock: Stock) -> Example:
-    canvas = layouts.close_up(dice, stock, signed=dice.chance(0.75))[0]
-    return _spotter_example(dice, canvas, dice.uniform(0.45, 0.85))
+def close_up_example(dice: Dice, stock: Stock) -> Page:
+    canvas = close_up(dice, stock, 1.2, dice.chance(0.7), margin=dice.scale(15, 220)).canvas
+    return _page(dice, canvas, CLOSE_UP_SIDE * dice.uniform(0.85, 1.3) / max(canvas.pixels.shape))
 
 
-def cleaner_example(dice: Dice, stock: Stock) -> Example:
-    canvas, before, cover = layouts.close_up(dice, stock, signed=dice.chance(0.92))
+def labels_example(dice: Dice, stock: Stock) -> Page:
+    return _page(dice, layouts.labels(dice, stock, 1.3), 1 / 1.3)
+
+
+def scene_example(dice: Dice, stock: Stock) -> Scene:
+    signed, is_loose, zoom = dice.chance(0.8), dice.chance(0.25), dice.scale(0.45, 1.6)
+    margin = dice.scale(4, 45) if dice.chance(0.12) else 90 if is_loose else 60
+    canvas, before, cover, area = close_up(dice, stock, zoom, signed, margin)
     pixels, is_photo = canvas.pixels, dice.chance(0.2)
-    clutter = darkness(to_grey(before), REACH)
-    strokes = cv2.subtract(darkness(to_grey(pixels), REACH), clutter)[cover > 100]
-    tone = np.percentile(strokes, 70) if strokes.size else 0
-    # The soft edge of a stroke is the signature's too, unless something darker lies there.
-    fringe = (cv2.dilate(cover, np.ones((5, 5), np.uint8)) > 30) & (clutter < 0.25 * tone)
-    answer = np.where(fringe | (cover > 0.4 * cover.max()), 255, 0).astype(np.uint8)
-    if dice.chance(0.5):
-        view = wear.viewpoint(dice, pixels.shape, is_photo=False)
-        pixels, answer = wear.seen(pixels, view, 255), wear.seen(answer, view, 0)
-    pixels = wear.captured(dice, wear.shaded(dice, pixels) if is_photo else pixels, 0.45)
-    if not is_photo and tone > 150 and dice.chance(0.1):
+    clutter = darkness(to_grey(before), round(REACH * zoom))
+    strokes = cv2.subtract(to_grey(before), to_grey(pixels))[cover > 0.4 * cover.max()]
+    tone = max(float(np.percentile(strokes, 70)), 20) if strokes.size else 150
+    marks: Plane = cv2.merge([cover, clutter])
+    if dice.chance(0.4):
+        view = wear.viewpoint(dice, pixels.shape, is_photo=dice.chance(0.3))
+        pixels, marks = wear.seen(pixels, view, 255), wear.seen(marks, view, 0)
+        area = wear.moved(area, view)
+    pixels = wear.captured(dice, wear.shaded(dice, pixels) if is_photo else pixels, 0.6 / zoom**0.5)
+    if not is_photo and tone > 150 and zoom > 0.7 and dice.chance(0.12):
         pixels = wear.faxed(pixels)
     elif dice.chance(0.25):
         pixels = to_grey(pixels)
-    dark = darkness(pixels, REACH)
-    dark = dark if dark.ndim == 3 else cv2.merge([dark] * 3)
-    return Example(dark, (answer > 127).view(np.uint8), canvas.signatures)
+    window = window_on(pixels, _hint(dice, area, is_loose, SIDE * zoom, pixels.shape))
+    cover, clutter = cv2.split(resized(cut(marks, window.box), window.scale))
+    return Scene(window.planes, _answer(cover, clutter, tone), signed)
 
 
-def _spotter_example(dice: Dice, canvas: Canvas, scale: float) -> Example:
+def _hint(dice: Dice, area: Area, is_loose: bool, side: float, shape: Sequence[int]) -> Bounds:
+    """The area as the spotter might see it, or as a person might draw a box around it."""
+    x, y, width, height = area
+    outward = dice.arrays().normal(0, dice.choice([0.02, 0.05, 0.09]), 4)
+    outward *= np.sqrt(np.array([width, height] * 2) * side)
+    if is_loose:
+        outward = dice.arrays().uniform(0, 0.4 * side, 4)
+    elif dice.chance(0.35):  # the spotter missed a word or a tail
+        end = dice.choice([0, 0, 1, 2, 2, 3])
+        outward[end] = -dice.uniform(0.05, 0.3) * area[2 + end % 2]
+    left, top = np.clip((x, y) - outward[:2], 0, (shape[1] - 12, shape[0] - 12))
+    right, bottom = np.minimum(outward[2:] + np.add((x, y), (width, height)), shape[1::-1])
+    return left, top, max(right, left + 12), max(bottom, top + 12)
+
+
+def _answer(cover: Plane, clutter: Plane, tone: float) -> Plane:
+    own = cover / max(float(np.percentile(cover[cover > 20], 80)) if cover.max() > 20 else 255, 1)
+    other = clutter / tone
+    # The soft edge of a stroke is the signature's too, unless something dark lies there.
+    fringe = (cv2.dilate(own, np.ones((3, 3), np.uint8)) > 0.15) & (other < 0.2)
+    is_own = fringe | (own > 0.35)
+    # Bare paper may be kept or dropped alike.
+    weight = np.where(is_own, 1.5 * own, 1.5 * other).clip(0.01, 1)
+    return np.asarray(255 * np.stack([is_own, weight]), np.uint8)
+
+
+def _page(dice: Dice, canvas: Canvas, scale: float) -> Page:
     grey, is_photo = to_grey(canvas.pixels), dice.chance(0.15)
-    signatures, writing = canvas.signatures, canvas.writing
+    areas = [canvas.signatures, canvas.writing, canvas.cues, canvas.decoys, canvas.captions]
     if is_photo or dice.chance(0.35):
         view = wear.viewpoint(dice, grey.shape, is_photo)
         grey = wear.seen(grey, view, dice.choice([255, dice.uniform(0, 255)]))
-        signatures, writing = (
-            [wear.moved(a, view) for a in each] for each in (signatures, writing)
-        )
+        areas = [[wear.moved(area, view) for area in each] for each in areas]
     if is_photo:
         grey = wear.shaded(dice, grey)
-    elif max(canvas.toner) < 90 and dice.chance(0.08):
+    elif max(canvas.toner) < 90 and max(canvas.pen) < 150 and dice.chance(0.08):
         grey = wear.faxed(grey)
     dark = darkness(resized(wear.captured(dice, grey, 0.65), scale), REACH)
-    answer = np.zeros([-(-side // SPOTTER.stride) for side in dark.shape], np.uint8)
-    signatures, writing = (
-        [(x * scale, y * scale, w * scale, h * scale) for x, y, w, h in each]
-        for each in (signatures, writing)
-    )
-    for label, areas in ((2, writing), (1, signatures)):
-        for x, y, width, height in np.array(areas) / SPOTTER.stride:
-            core = max(CORE * height, 2)
-            top = y + (height - core) / 2
-            left, right, top, bottom = np.rint([x, x + width, top, top + core]).clip(0).astype(int)
-            answer[top:bottom, left:right] = label
-    return Example(dark, answer, signatures, writing)
+    return Page(dark, *([a for area in each if (a := _seen(area, scale, dark))] for each in areas))
+
+
+def _seen(area: Area, scale: float, dark: Plane) -> Area | None:
+    """The area in the finished picture, unless what was written there is lost."""
+    x, y, width, height = (scale * each for each in area)
+    left, top = max(x, 0), max(y, 0)
+    right, bottom = min(x + width, dark.shape[1]), min(y + height, len(dark))
+    if min(right - left, bottom - top) < 4:
+        return None
+    is_seen = dark[int(top) : int(bottom), int(left) : int(right)].max() > 12
+    return (left, top, right - left, bottom - top) if is_seen else None

@@ -5,7 +5,9 @@ import numpy as np
 
 from paraph.scans.ink_paper import Plane
 from paraph.training.locator.canvas import Canvas
-from paraph.training.locator.stock import Dice, icon, prose, tilted, trimmed, typeset
+from paraph.training.locator.dice import Dice
+from paraph.training.locator.lettering import icon, tick, tilted, trimmed, typeset
+from paraph.training.locator.wording import prose
 
 
 def tint(canvas: Canvas) -> None:
@@ -75,7 +77,56 @@ def logo(canvas: Canvas, x: float, y: float, size: float) -> None:
             x_axis, y_axis = radius * np.sin(turn), radius * np.cos(turn) * dice.choice([1, 1, 0.5])
             _curve(cover, centre + x_axis, 100 - y_axis, dice.uniform(2, 14))
     colour = canvas.toner if dice.chance(0.5) else canvas.hue(0, 200)
-    canvas.lay(canvas.fitted(trimmed(cover), size, size), x, y, colour)
+    canvas.decoy(canvas.fitted(trimmed(cover), size, size), x, y, colour)
+
+
+def brand(canvas: Canvas, x: float, y: float, size: float) -> None:
+    """A firm's name in display type, often underlined with a swoosh, centred on (x, y)."""
+    dice = canvas.dice
+    words = typeset(
+        prose(dice, dice.randint(1, 2)).title(), dice.choice(canvas.stock.fonts.printed)
+    )
+    cover = np.pad(cv2.resize(words, None, fx=2, fy=2), ((0, 30), (0, 0)))
+    if dice.chance(0.5):
+        along = np.linspace(0, 1, 40)
+        bow = dice.uniform(5, 25) * np.sin(along * np.pi * dice.choice([1, 2]))
+        _curve(cover, along * cover.shape[1], 98 + bow, dice.uniform(3, 9))
+    cover = canvas.fitted(trimmed(cover), 1.6 * size, 0.6 * size)
+    canvas.decoy(cover, x - size / 2, y - len(cover) / canvas.zoom / 2, canvas.hue(0, 200))
+
+
+def border(canvas: Canvas, weight: float) -> None:
+    """A frame of small repeated ornaments around the page."""
+    dice = canvas.dice
+    tile = canvas.fitted(icon(dice, canvas.stock.fonts), weight, weight)
+    band = np.tile(tile, (1, max(canvas.pixels.shape) // tile.shape[1] + 1))
+    colour = canvas.hue(60, 220)
+    for far in (0, 1):
+        canvas.lay(band, 0, 4 + far * (canvas.height - weight - 8), colour)
+        canvas.lay(np.ascontiguousarray(band.T), 4 + far * (canvas.width - weight - 8), 0, colour)
+
+
+def banner(canvas: Canvas, x: float, y: float, width: float, height: float) -> None:
+    """A band of colour with a heading left white in it."""
+    dice = canvas.dice
+    cover = np.full((round(height * canvas.zoom), round(width * canvas.zoom)), 255, np.uint8)
+    words = canvas.fitted(typeset(prose(dice, 3).title(), canvas.font), 0.9 * width, 0.8 * height)
+    cover[: len(words), : words.shape[1]] -= words
+    canvas.lay(cover, x, y, canvas.hue(0, 200))
+
+
+def tick_box(canvas: Canvas, x: float, y: float, size: float) -> None:
+    canvas.frame((x, y, size, size), 1)
+    if canvas.dice.chance(0.5):
+        reach = size * canvas.dice.uniform(0.8, 1.8)
+        cover = canvas.fitted(tick(canvas.dice), reach, reach)
+        canvas.lay(cover, x, y + size - reach, canvas.pen)
+
+
+def stroke(canvas: Canvas, x: float, y: float, size: float) -> None:
+    """A tick, a cross or a stroke of the pen, centred on (x, y)."""
+    cover = canvas.fitted(tick(canvas.dice), size, size)
+    canvas.lay(cover, x - size / 2, y - len(cover) / canvas.zoom / 2, canvas.pen)
 
 
 def stamp(canvas: Canvas, x: float, y: float, size: float) -> None:
@@ -93,17 +144,28 @@ def stamp(canvas: Canvas, x: float, y: float, size: float) -> None:
             flags = cv2.WARP_INVERSE_MAP | cv2.WARP_FILL_OUTLIERS | cv2.INTER_LINEAR
             cover |= cv2.warpPolar(band, (300, 300), (150, 150), 150, flags)
     else:
-        cv2.rectangle(cover, (8, dice.randint(60, 110)), (292, dice.randint(190, 240)), 255, weight)
-    words = typeset(dice.choice(["PAID", "RECEIVED", "APPROVED", "BANK 0417"]), canvas.font)
+        for inset in range(0, dice.choice([1, 13]), 12):
+            top = dice.randint(60, 95) + inset
+            cv2.rectangle(cover, (8 + inset, top), (292 - inset, 300 - top), 255, weight)
+    words = typeset(
+        dice.choice(["PAID", "RECEIVED", "BANK 0417", prose(dice, 2).upper()]), canvas.font
+    )
     cover[122:178, 60:240] |= cv2.resize(words, (180, 56))
     cover = np.asarray(
         cover * np.clip(_clouds(dice, cover.shape, 12) + dice.uniform(0.3, 1), 0, 1), np.uint8
     )
     colour = dice.choice(
-        [(200, 30, 40), (220, 70, 80), (110, 50, 170), (40, 70, 190), (20, 130, 70)]
+        [
+            (200, 30, 40),
+            (220, 70, 80),
+            (110, 50, 170),
+            (40, 70, 190),
+            (20, 130, 70),
+            canvas.hue(0, 220),
+        ]
     )
     cover = canvas.fitted(tilted(cover, dice.gauss(0, 15)), size, size)
-    canvas.lay(cover, x - size / 2, y - len(cover) / canvas.zoom / 2, colour)
+    canvas.decoy(cover, x - size / 2, y - len(cover) / canvas.zoom / 2, colour)
 
 
 def smudge(canvas: Canvas, x: float, y: float, size: float) -> None:
@@ -116,17 +178,17 @@ def smudge(canvas: Canvas, x: float, y: float, size: float) -> None:
     cover *= dice.choice([1, 1, grain, grain > 0.97, np.sin(distance * 60) > 0])
     grey = dice.uniform(0, 170)
     cover = canvas.fitted(np.asarray(255 * cover, np.uint8), size, size)
-    canvas.lay(cover, x - size / 2, y - size / 2, dice.choice([(grey, grey, grey), canvas.pen]))
+    canvas.decoy(cover, x - size / 2, y - size / 2, dice.choice([(grey, grey, grey), canvas.pen]))
 
 
 def picture(canvas: Canvas, x: float, y: float, width: float, height: float) -> None:
     """A photograph, a bar code, a square code or a chart."""
     dice = canvas.dice
     size = (round(width * canvas.zoom), round(height * canvas.zoom))
-    if dice.chance(0.5):
+    if dice.chance(0.35):
         cells = dice.arrays().random(dice.choice([(1, 70), (25, 25), (14, 1)])) > 0.5
         cover = cv2.resize(np.asarray(255 * cells, np.uint8), size, interpolation=cv2.INTER_NEAREST)
-    elif dice.chance(0.6):
+    elif dice.chance(0.35):
         cover = np.asarray(
             160 * _clouds(dice, size[::-1], 6) + 90 * _clouds(dice, size[::-1], 30), np.uint8
         )
@@ -134,7 +196,7 @@ def picture(canvas: Canvas, x: float, y: float, width: float, height: float) -> 
         cover, values = np.zeros(size[::-1], np.uint8), dice.arrays().random(dice.randint(5, 12))
         _curve(cover, np.linspace(0, size[0], len(values)), values * size[1], 1.5 * canvas.zoom)
         canvas.frame((x, y, width, height), 1)
-    canvas.lay(cover, x, y, canvas.toner)
+    canvas.decoy(cover, x, y, canvas.toner)
 
 
 def _clouds(dice: Dice, shape: tuple[int, ...], cells: int) -> Plane:

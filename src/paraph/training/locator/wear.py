@@ -5,7 +5,7 @@ import numpy as np
 
 from paraph.scans.ink_paper import Plane, resized, to_grey
 from paraph.training.locator.canvas import Area
-from paraph.training.locator.stock import Dice
+from paraph.training.locator.dice import Dice
 
 
 def viewpoint(dice: Dice, shape: tuple[int, ...], is_photo: bool) -> Plane:
