@@ -87,6 +87,15 @@ def test_lines_print_and_stamps_go_and_strokes_stay(seed, stamped, box):
     )
 
 
+def test_print_in_the_pens_colour_raises_doubt():
+    sign(page := form(), colour=(0, 0, 0))
+    (clean,) = gather(page, box=FIELD).signatures
+    for row in range(4):
+        words(page, (230, 1520 + 45 * row), "VOID if altered or copied in any way", 36)
+    (crossed,) = gather(page, box=FIELD).signatures
+    assert [("obscured" in extract_ink(scan).suspicions) for scan in (clean, crossed)] == [0, 1]
+
+
 def test_each_signature_is_reported_and_a_box_picks_one():
     page = form()
     truth = [sign(page), sign(page, seed=5, left=950)]

@@ -151,6 +151,14 @@ def test_a_page_that_may_hold_another_signature_is_not_settled(verifier):
         assert (result.decision, codes(result)[0]) == ("review", "other_handwriting")
 
 
+def test_a_signature_that_was_hard_to_clean_is_not_rejected(verifier):
+    template = verifier.template(references(ALICE))
+    result = verifier.check(template, replace(BOB.scan(0), doubt=0.2))
+    assert (result.decision, codes(result)[0]) == ("review", "obscured")
+    own = replace(accepted(verifier, template, ALICE.scan), doubt=0.2)
+    assert verifier.check(template, own).decision == "accept"
+
+
 def test_deleting_the_times_cannot_earn_an_accept(verifier):
     template = verifier.template(references(ALICE, "trace"))
     results = [
