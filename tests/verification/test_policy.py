@@ -54,4 +54,5 @@ def test_a_stricter_rate_never_decides_more(one, other, references, route):
     strict, loose = (
         table.thresholds(Policy(rate, rate), references) for rate in sorted([one, other])
     )
-    assert strict.accept >= loose.accept >= 0 >= loose.reject >= (strict.reject or -np.inf)
+    rejects = [-np.inf if each.reject is None else each.reject for each in (loose, strict)]
+    assert strict.accept >= loose.accept >= 0 >= rejects[0] >= rejects[1]
