@@ -1,6 +1,6 @@
 """What a kind of signature supplies, so that one screen, judge and policy can serve them all."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
@@ -31,6 +31,8 @@ class Description:
     suspicions: tuple[str, ...] = ()
     #: (regions,) How much each region counts, summing to 1. None counts them all alike.
     weights: Floats | None = None
+    #: What a `Tiltable` kind describes again. Templates do not store it.
+    source: Any = None
 
 
 class Alignment(NamedTuple):
@@ -42,10 +44,12 @@ class Alignment(NamedTuple):
     questioned_costs: Floats
     #: (regions of the reference,) How badly each matches the questioned signature.
     reference_costs: Floats
+    #: The turn, in radians, that would lay the questioned signature along the reference.
+    turn: float = 0.0
 
     def swapped(self) -> "Alignment":
         """The same alignment, seen from the other side."""
-        return Alignment(self.distances, self.reference_costs, self.questioned_costs)
+        return Alignment(self.distances, self.reference_costs, self.questioned_costs, -self.turn)
 
 
 class Kind(Protocol):
@@ -69,6 +73,16 @@ class Croppable(Protocol):
 
     def is_part(self, questioned: Description, reference: Description) -> bool:
         """Whether the questioned signature is like one end of the reference, and not the whole."""
+
+
+@runtime_checkable
+class Tiltable(Protocol):
+    """A kind whose signatures can be captured askew."""
+
+    def levelled(
+        self, questioned: Description, alignments: Sequence[Alignment]
+    ) -> Description | None:
+        """The signature turned to lie as its references do; None if it does already."""
 
 
 class Hand(NamedTuple):

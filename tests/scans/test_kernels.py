@@ -157,3 +157,17 @@ def test_registration_undoes_a_smooth_distortion():
     result = matching.register(codes @ codes.T, places, np.full(2 * count, 1 / count, np.float32))
     assert (result.partners[:count] == count + np.arange(count)).mean() > 0.98
     assert result.measures[1] < 0.1 * np.hypot(*(places[:, :count] - places[:, count:])).mean()
+
+
+@given(seeds)
+def test_the_turn_between_counterparts(seed):
+    rng = np.random.default_rng(seed)
+    own = rng.normal(size=(2, 9))
+    other = line.rotation(rng.uniform(-1, 1)) @ own + rng.normal(3, 0.2, own.shape)
+    weights, costs = rng.uniform(0.1, 1, (2, 18)).astype(np.float32)
+    points, partners = np.hstack([own, other], dtype=np.float32), np.int32(np.r_[9:18, :9])
+    votes = (weights / (1 + (costs / matching._DOUBT) ** 2)).reshape(2, 9).sum(axis=0)
+    left, _, right = np.linalg.svd(np.cov(other, own, aweights=votes)[:2, 2:])
+    best = left @ np.diag([1, np.linalg.det(left @ right)]) @ right
+    turn = matching.turn_between(points, weights, partners, costs)
+    assert turn == pytest.approx(np.arctan2(best[1, 0], best[0, 0]), abs=1e-3)

@@ -5,12 +5,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from paraph import compare
 from paraph.drawing import draw
 from paraph.intake import gather
 from paraph.kinds import Hand
 from paraph.scans import ScanKind, centre_line, learn, losses, overlay
 from paraph.scans.encoding import CODE, FLUENCY, IMPORTANCE, OUTPUTS, STYLE, Encoding
 from paraph.scans.episodes import episodes
+from paraph.scans.line import rotation
 from paraph.scans.patches import patches_of
 from paraph.signatures import Scan
 from paraph.synthetic import Signer
@@ -43,9 +45,9 @@ def as_jpeg(pixels):
     return gather(file.getvalue()).signatures[0].pixels
 
 
-def tilted(pixels):
+def tilted(pixels, degrees=4):
     return np.asarray(
-        Image.fromarray(pixels).rotate(4, Image.BICUBIC, True, fillcolor=int(pixels[0, 0]))
+        Image.fromarray(pixels).rotate(degrees, Image.BICUBIC, True, fillcolor=int(pixels[0, 0]))
     )
 
 
@@ -83,6 +85,25 @@ def test_alignment_is_symmetric(kind):
     there, back = kind.align(a, b), kind.align(b, a).swapped()
     for one, other in zip(there, back, strict=True):
         assert one == pytest.approx(other, abs=2e-3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("degrees", [-7, 1, 5])
+def test_tilt_beyond_two_degrees_is_measured_and_undone(kind, seed, degrees):
+    line = centre_line(Signer(seed).scan(0))
+    upright, askew = map(kind.describe, (line, line.warped(rotation(np.radians(degrees)))))
+    found = kind.align(askew, upright)
+    assert np.degrees(found.turn) == pytest.approx(-degrees, abs=0.7)
+    level = kind.levelled(askew, [found])
+    assert (level is None) == (degrees == 1)
+    assert abs(np.degrees(kind.align(level or askew, upright).turn)) < 2.7
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_more_tilt_does_not_lower_the_score(seed):
+    references, pixels = [*map(Signer(seed).scan, range(5))], Signer(seed).scan(5).pixels
+    some, more = (compare(tilted(pixels, degrees), references).score for degrees in (5, 9))
+    assert more == pytest.approx(some, abs=0.25)
 
 
 def test_the_overlay_brings_a_moved_copy_onto_the_original(kind):

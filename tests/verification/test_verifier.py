@@ -4,9 +4,11 @@ from datetime import date
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from paraph import NoSignature, ParaphError, Trace, compare
 from paraph.intake import Intake
+from paraph.scans import ScanKind
 from paraph.signatures import Scan
 from paraph.synthetic import Signer
 from paraph.verification import MAX_REFERENCES, Policy, Reference, Verifier
@@ -64,6 +66,21 @@ def test_the_screen_settles_a_wrong_signature_and_can_be_left_out(verifier):
     wrong = [Signer(seed).scan(0) for seed in range(20, 30)]
     assert [verifier.check(template, each).stage for each in wrong].count(1) >= 7
     assert {Verifier(screen=False).check(template, each).stage for each in wrong} == {2}
+
+
+def test_turning_a_scan_level_never_decides_alone(verifier, monkeypatch):
+    template = verifier.enrol(references(ALICE)).template
+    asked = [
+        Image.fromarray(sign(act).pixels).rotate(degrees, Image.BICUBIC, True, fillcolor=255)
+        for sign in (ALICE.scan, ALICE.forged_scan)
+        for act in range(10, 16)
+        for degrees in (-12, 6, 12)
+    ]
+    turned = [verifier.check(template, each) for each in asked]
+    monkeypatch.setattr(ScanKind, "levelled", lambda *_: None)
+    for result, each in zip(turned, asked, strict=True):
+        assert result.decision in ("review", verifier.check(template, each).decision)
+    assert any(codes(each)[:2] == ["askew", "match"] for each in turned)
 
 
 def test_a_policy_of_no_false_rejects_never_rejects(verifier):

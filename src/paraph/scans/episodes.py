@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.kinds import Hand
-from paraph.scans.line import ROUGHLY_THIN, THIN, TREMOR, Line
+from paraph.scans.line import ROUGHLY_THIN, THIN, TREMOR, Line, rotation
 
 SAME, IMITATED, UNRELATED = range(3)
 
@@ -67,7 +67,7 @@ def some(lines: Sequence[Line], count: int, rng: np.random.Generator) -> list[Li
 def wobble(rng: np.random.Generator, strength: float = 1) -> NDArray[np.float64]:
     """A small tilt, stretch and slant, as between two scans or two days."""
     tilt, stretch, slant = strength * rng.normal(size=3) * (0.05, 0.05, 0.03)
-    return np.asarray(_rotation(tilt) @ np.array([[np.exp(stretch), slant], [0, 1]]))
+    return np.asarray(rotation(tilt) @ np.array([[np.exp(stretch), slant], [0, 1]]))
 
 
 def other_pen(line: Line, rng: np.random.Generator) -> Line:
@@ -80,8 +80,4 @@ def other_pen(line: Line, rng: np.random.Generator) -> Line:
 def another_script(rng: np.random.Generator) -> NDArray[np.float64]:
     """Mirror and turn a writer into a new one, so that no script can be learned by heart."""
     turn = rng.uniform(-0.6, 0.6) + np.pi * rng.integers(2)
-    return np.asarray(_rotation(turn) @ np.diag([rng.choice([-1.0, 1.0]), 1.0]) @ wobble(rng, 3))
-
-
-def _rotation(angle: float) -> NDArray[np.float64]:
-    return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    return np.asarray(rotation(turn) @ np.diag([rng.choice([-1.0, 1.0]), 1.0]) @ wobble(rng, 3))

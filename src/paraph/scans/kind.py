@@ -1,6 +1,7 @@
 """Scans as a kind of signature."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +10,16 @@ from numpy.typing import NDArray
 from paraph.kinds import Alignment, Arrays, Description, Floats
 from paraph.neural import Network
 from paraph.scans import fingerprint
-from paraph.scans.encoding import Encoding
+from paraph.scans.encoding import Encoding, squaring
 from paraph.scans.fragments import is_fragment
-from paraph.scans.line import DX, DY, ROUGHLY_THIN, THIN, Line, centre_line
-from paraph.scans.matching import Registration, register
+from paraph.scans.line import DX, DY, ROUGHLY_THIN, THIN, Line, centre_line, rotation
+from paraph.scans.matching import Registration, register, turn_between
 from paraph.scans.patches import patches_of
 from paraph.signatures import Scan
 
 _CODE_LEVELS = 127
+#: Tilt up to the first is left as evidence of the hand. No more than the second is undone.
+_OWN_TILT, _MOST_TILT = math.radians(2), math.radians(10)
 
 #: Added to each distance, in units of its typical size: a difference of one number can be near
 #: zero by chance, and its logarithm would then say too much.
@@ -24,7 +27,7 @@ FLOORS = np.array([0, 0, 0, 0, 0, 0.5, 0.5, 0, 0.4, 0.4], np.float32)
 
 
 class Recipe(NamedTuple):
-    """What a describer's network and its judges were trained to see."""
+    """How a model's network and its judges are shown a scan."""
 
     #: The column of `Line.steps` that tells how thin a stroke is.
     thin: int
@@ -32,16 +35,18 @@ class Recipe(NamedTuple):
     measures: list[int]
     #: Whether complexity is the number of regions, and not the length of the strokes.
     counts_regions: bool
+    #: Whether a signature that lies askew to its references is turned level.
+    levels: bool
 
     @classmethod
     def of(cls, learned: Arrays) -> "Recipe":
         return RECIPES[int(learned["recipe"][0]) if "recipe" in learned else 0]
 
 
-#: The first is that of models of format 1. All that differs in it jumps with a scan's pixels.
+#: The first is that of models of format 1. Its scores move more with a scan's pixels and tilt.
 RECIPES = (
-    Recipe(ROUGHLY_THIN, [0, 1, 2, 3, 4, 5, 6], counts_regions=True),
-    Recipe(THIN, [0, 1, 2, 3, 7, 5, 6], counts_regions=False),
+    Recipe(ROUGHLY_THIN, [0, 1, 2, 3, 4, 5, 6], counts_regions=True, levels=False),
+    Recipe(THIN, [0, 1, 2, 3, 7, 5, 6], counts_regions=False, levels=True),
 )
 
 
@@ -63,6 +68,18 @@ class ScanKind:
 
     def describe(self, signature: Scan | Line) -> Description:
         line = signature if isinstance(signature, Line) else centre_line(signature)
+        return self._described(line, fingerprint.fingerprint(line))
+
+    def levelled(
+        self, questioned: Description, alignments: Sequence[Alignment]
+    ) -> Description | None:
+        turn = math.fsum(each.turn for each in alignments) / len(alignments)
+        if (excess := min(abs(turn) - _OWN_TILT, _MOST_TILT)) <= 0:
+            return None
+        line = questioned.source.warped(rotation(math.copysign(excess, turn)))
+        return self._described(line, questioned.fingerprint)
+
+    def _described(self, line: Line, act: NDArray[np.uint8]) -> Description:
         encoding = encode(self._network, self._recipe, line)
         summary = (encoding.layout(line) - self._centre) @ self._projection
         length = np.hypot(line.steps[:, DX], line.steps[:, DY]).sum()
@@ -80,11 +97,13 @@ class ScanKind:
                 "codes": np.rint(encoding.codes * _CODE_LEVELS).astype(np.int8),
                 "style": encoding.style,
                 "room": np.array(line.room, np.float32),
+                "squaring": squaring(line),
             },
-            fingerprint=fingerprint.fingerprint(line),
+            fingerprint=act,
             faults=line.faults,
             suspicions=line.suspicions,
             weights=encoding.weights,
+            source=line,
         )
 
     def align(self, questioned: Description, reference: Description) -> Alignment:
@@ -98,7 +117,8 @@ class ScanKind:
         costs = found.costs / self._typical[0]
         distances /= self._typical
         distances += FLOORS
-        return Alignment(distances, costs[:first], costs[first:])
+        turn = _turn(questioned, reference, found) if self._recipe.levels else 0.0
+        return Alignment(distances, costs[:first], costs[first:], turn)
 
     def is_part(self, questioned: Description, reference: Description) -> bool:
         likeness = _likeness(questioned, reference)
@@ -115,6 +135,13 @@ def registered(first: Description, second: Description) -> Registration:
         np.concatenate([first.detail["places"], second.detail["places"]], axis=1),
         np.concatenate([first.weights, second.weights]),
     )
+
+
+def _turn(first: Description, second: Description, found: Registration) -> float:
+    assert first.weights is not None and second.weights is not None
+    points = [each.detail["places"] * each.detail["squaring"][:, None] for each in (first, second)]
+    weights = np.concatenate([first.weights, second.weights])
+    return float(turn_between(np.concatenate(points, 1), weights, found.partners, found.costs))
 
 
 def _likeness(first: Description, second: Description) -> Floats:

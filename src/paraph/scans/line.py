@@ -66,6 +66,10 @@ class Line:
         return self.of(mapped(self.steps, np.column_stack([matrix, [0, 0]])))
 
 
+def rotation(angle: float) -> NDArray[np.float64]:
+    return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+
+
 def centre_line(scan: Scan) -> Line:
     """Clean a scan, or raise `NoSignature`."""
     ink = extract_ink(scan)

@@ -50,6 +50,23 @@ def register(likeness: Floats, places: Floats, weights: Floats) -> Registration:
 
 
 @njit(cache=True, nogil=True, fastmath=True)
+def turn_between(points: Floats, weights: Floats, partners: Indices, costs: Floats) -> float:
+    """The rotation that best lays the first signature's regions on their counterparts.
+
+    `points` are the regions' true positions, which places are not.
+    """
+    total, own, other, product = 0.0, 0j, 0j, 0j
+    for k in range(len(weights)):
+        a, b = min(k, partners[k]), max(k, partners[k])
+        start, end = complex(points[0, a], points[1, a]), complex(points[0, b], points[1, b])
+        vote = weights[k] / (1 + (costs[k] / _DOUBT) ** 2)
+        total, own, other = total + vote, own + vote * start, other + vote * end
+        product += vote * end * start.conjugate()
+    product -= other * own.conjugate() / total
+    return float(np.arctan2(product.imag, product.real))
+
+
+@njit(cache=True, nogil=True, fastmath=True)
 def _register(likeness: Floats, start: Floats, weights: Floats) -> tuple[Floats, Indices, Floats]:
     count, first = len(weights), len(likeness)
     places, unbent = start.copy(), start

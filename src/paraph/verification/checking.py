@@ -45,7 +45,8 @@ def check(
     if not profile.styles:
         return unjudged
     findings = [
-        examine(questioned, each, examiner, route, policy, screen) for each in profile.styles
+        examine(questioned, each, examiner, route, policy, screen, may_tilt=compared_as == "scan")
+        for each in profile.styles
     ]
     finding = max(findings, key=_standing)
     guards = list(doubts(questioned, finding, profile, examiner, today))

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from paraph.kinds import Alignment, Description
+from paraph.kinds import Alignment, Description, Floats
 from paraph.verification.evidence import weigh
 from paraph.verification.examiner import Examiner
 from paraph.verification.judge import Route, rounded
@@ -29,13 +29,18 @@ class Finding:
     thresholds: Thresholds
     #: With each reference of the style; none if the screen decided.
     alignments: list[Alignment]
+    #: The score of the signature as it came, if it was then turned level.
+    askew_score: float | None = None
 
     @property
     def decision(self) -> Decision:
+        return self.decision_at(self.score)
+
+    def decision_at(self, score: float) -> Decision:
         accept, reject = self.thresholds
-        if accept is not None and self.score >= accept:
+        if accept is not None and score >= accept:
             return Decision.ACCEPT
-        return Decision.REJECT if reject is not None and self.score < reject else Decision.REVIEW
+        return Decision.REJECT if reject is not None and score < reject else Decision.REVIEW
 
     @property
     def references(self) -> tuple[str, ...]:
@@ -61,6 +66,7 @@ def examine(
     route: Route,
     policy: Policy,
     screen: bool,
+    may_tilt: bool,
 ) -> Finding:
     """Run the screen and, unless it rejects, the judge."""
     count = len(style.ids)
@@ -72,8 +78,16 @@ def examine(
         if early.decision is Decision.REJECT:
             return early
     evidence, alignments = weigh(style.panels, questioned, examiner.align)
-    score = route.scores(evidence[None], np.array([output], np.float32))[0]
-    return Finding(style, rounded(score), 2, thresholds, alignments)
+    score = _score(route, evidence, output)
+    if may_tilt and (turned := examiner.weigh_level(style.panels, questioned, alignments)):
+        evidence, level = turned
+        output = style.screen.output(level.summary, examiner.population)
+        return Finding(style, _score(route, evidence, output), 2, thresholds, alignments, score)
+    return Finding(style, score, 2, thresholds, alignments)
+
+
+def _score(route: Route, evidence: Floats, screened: float) -> float:
+    return rounded(route.scores(evidence[None], np.array([screened], np.float32))[0])
 
 
 def doubts(
@@ -83,6 +97,10 @@ def doubts(
     if examiner.is_copy(questioned.fingerprint, profile.fingerprints):
         yield "copy_of_reference"
     yield from questioned.faults
+    # The error rates are those of signatures as they come, so turning one may not decide alone.
+    askew = finding.askew_score
+    if askew is not None and finding.decision not in (Decision.REVIEW, finding.decision_at(askew)):
+        yield "askew"
     style = finding.style
     if all(reference.faults for reference in style.references):
         yield "poor_references"

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.errors import BadInput, NoSignature
-from paraph.kinds import Alignment, Croppable, Description
+from paraph.kinds import Alignment, Croppable, Description, Floats, Tiltable
 from paraph.signatures import Scan, Signature, Trace
+from paraph.verification.evidence import Panel, weigh
 from paraph.verification.model import Describer, Model
 from paraph.verification.reference import Reference
 
@@ -61,6 +62,15 @@ class Examiner:
 
     def align(self, questioned: Description, reference: Description) -> Alignment:
         return self._kind.align(questioned, reference)
+
+    def weigh_level(
+        self, panels: Sequence[Panel], questioned: Description, alignments: Sequence[Alignment]
+    ) -> tuple[Floats, Description] | None:
+        """The evidence and the description once turned level; None if the signature is level."""
+        kind = self._kind
+        if isinstance(kind, Tiltable) and (level := kind.levelled(questioned, alignments)):
+            return weigh(panels, level, kind.align)[0], level
+        return None
 
     def is_part(self, questioned: Description, references: Sequence[Description]) -> bool:
         """Whether it looks like what is left of the nearest reference after a cut."""

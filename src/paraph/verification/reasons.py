@@ -21,6 +21,7 @@ _GUARDS = {
     "several_signatures": "The input holds several signatures; give a box to say which one counts.",
     "other_handwriting": "Other handwriting may be a signature too; give a box to settle it.",
     "no_timing": "The references record timing and this trace does not.",
+    "askew": "It lies askew to the references, and the answer depends on turning it level.",
     "too_small": "The signature has too few pixels to judge.",
     "blurred": "The signature is too blurred to judge.",
     "cut_off": "Part of the signature is cut off.",

@@ -100,7 +100,7 @@ class Template:
 
 
 def _description_tree(description: Description) -> dict[str, Any]:
-    return vars(description) | {"detail": dict(description.detail)}
+    return vars(description) | {"detail": dict(description.detail), "source": None}
 
 
 def _description(tree: dict[str, Any]) -> Description:
