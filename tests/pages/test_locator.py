@@ -6,7 +6,8 @@ import pytest
 
 from paraph.pages import networks
 from paraph.pages.cleaning import KEEP
-from paraph.pages.spotting import SIDES, STRIDE, spot
+from paraph.pages.sights import PAGE_SIDE
+from paraph.pages.spotting import SIDES, STRIDE, is_printed, spot
 from paraph.synthetic import Signer
 from paraph.training.locator import examples
 from paraph.training.locator.chooser import fit_chooser, fresh_pages, marks_on
@@ -49,6 +50,12 @@ def test_perfect_answers_are_read_back_as_the_boxes_that_they_came_from():
     assert spots.boxes[order] == pytest.approx(np.array(truth), abs=1.5)
     assert (spots.likeness[order] > 0).tolist() == [True, True, False]
     assert spots.cues.tolist() == [[64, 208, 144, 224]]
+
+
+def test_a_page_of_the_most_marks_that_fit_is_not_print():
+    dark = np.zeros((PAGE_SIDE, PAGE_SIDE), np.uint8)
+    dark[::2, ::2] = 255
+    assert not is_printed(dark)
 
 
 @pytest.mark.parametrize("make", [examples.page_example, examples.close_up_example])
@@ -97,5 +104,5 @@ def test_the_whole_build_writes_networks_that_run(tmp_path):
     assert {path.name for path in (tmp_path / "built").iterdir()} == {
         path.name for path in networks.SHIPPED.iterdir()
     }
-    blank = np.zeros((1, 64, 96), np.uint8)
-    assert networks.spotter.moved_to(tmp_path / "built")(blank).shape == (SIDES.stop, 8, 12)
+    blank = np.zeros((1, 64, 128), np.uint8)
+    assert networks.spotter.moved_to(tmp_path / "built")(blank).shape == (SIDES.stop, 8, 16)

@@ -52,7 +52,7 @@ class Convolutions:
         return cv2.LUT(stacked.reshape(-1, columns), _LEVELS).reshape(-1, rows, columns)
 
 
-spotter = Convolutions(SHIPPED / "spotter.onnx", block=4, unit=32)
+spotter = Convolutions(SHIPPED / "spotter.onnx", block=4, unit=64)
 reader = Convolutions(SHIPPED / "reader.onnx", block=2, unit=8)
 cleaner = Convolutions(SHIPPED / "cleaner.onnx", block=2, unit=16)
 

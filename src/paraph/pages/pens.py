@@ -6,8 +6,6 @@ import numpy as np
 from paraph.neural.activations import logistic
 from paraph.scans.ink_paper import Plane
 
-#: A lost stroke costs more than a stub of a rule, so the odds of keeping are raised by this.
-_LENIENCE = 0.7
 _LEAST_MARK = 25
 
 
@@ -16,7 +14,7 @@ def of_one_pen(logits: Plane, dark: Plane) -> Plane:
 
     `dark` is (height, width, 3).
     """
-    logits = logits + _LENIENCE
+    logits = logits.copy()
     is_mark = cv2.cvtColor(dark, cv2.COLOR_RGB2GRAY) > _LEAST_MARK
     votes, taken = logits[is_mark], cv2.blur(dark, (2, 2))[is_mark].astype(np.float32) + 5
     if np.count_nonzero(votes > 0) < 20:

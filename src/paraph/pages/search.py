@@ -52,8 +52,8 @@ class _Bar(NamedTuple):
         return self.verdict - self.slope * math.log(chance / (1.002 - chance))
 
 
-# A whole page has many fields to mistake for a signature, and a close-up has hardly any.
-_FAR, _NEAR = _Bar(0.7, 8, 1.5), _Bar(0.45, 0, 0.5)
+# A printed page has many fields to mistake for a signature, and bare paper has hardly any.
+_PRINTED, _UNPRINTED = _Bar(0.5, 8, 2), _Bar(0.45, 0, 0.5)
 
 
 class Survey(NamedTuple):
@@ -84,14 +84,14 @@ class _Page:
         return is_printed(self.view.dark)
 
     def from_afar(self) -> Survey:
-        return self._survey(self.view, 0, _FAR if self.is_printed else _NEAR)
+        return self._survey(self.view, 0)
 
     def from_near(self, least: float) -> Survey:
         """The signatures whose mean side is at least this share of the picture's long side."""
-        return self._survey(self._seen_at(CLOSE_UP_SIDE), least * CLOSE_UP_SIDE, _NEAR)
+        return self._survey(self._seen_at(CLOSE_UP_SIDE), least * CLOSE_UP_SIDE)
 
-    def _survey(self, view: View, least_side: float, bar: _Bar) -> Survey:
-        spots = spot(view.dark)
+    def _survey(self, view: View, least_side: float) -> Survey:
+        spots, bar = spot(view.dark), _PRINTED if self.is_printed else _UNPRINTED
         sides = np.sqrt((spots.boxes[:, 2:] - spots.boxes[:, :2]).prod(axis=1))
         likely = chances(view.dark, spots) * (sides > least_side)
         if least_side and np.count_nonzero(spots.sureness > 0) > 3:  # a page of them

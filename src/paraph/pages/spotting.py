@@ -18,7 +18,7 @@ STRIDE = 8
 _LEAST_HEAT = 0.2
 _FAINTEST, _CONTEXT = 12, 32
 _MOST = 200
-_BAND = 256
+_BAND = 240  # rows at a time, so few that their marks can be numbered in 16 bits
 
 
 class Spots(NamedTuple):
@@ -40,7 +40,7 @@ def is_printed(dark: Plane) -> bool:
     letters = 0
     for top in range(0, len(dark), _BAND):
         marks = (dark[top : top + _BAND] > 70).view(np.uint8)
-        width, height, area = cv2.connectedComponentsWithStats(marks)[2][1:, 2:].T
+        width, height, area = cv2.connectedComponentsWithStats(marks, ltype=cv2.CV_16U)[2][1:, 2:].T
         letters += int(((height >= 5) & (height <= 26) & (width <= 80) & (area >= 8)).sum())
         if letters >= 70:
             return True

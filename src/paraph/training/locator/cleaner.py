@@ -23,9 +23,9 @@ _BATCH, _FRESH, _KEPT = 6, 2, 6000
 def fit_cleaner(stock: Stock, steps: int, report: Report) -> Unet:
     torch.manual_seed(4)
     network = Unet(
-        4 * cleaner.block**2, (16, 32, 64, 64), (32, 32, 16), outputs=2, zoom=2, pooled=True
+        4 * cleaner.block**2, (16, 32, 64, 80), (32, 32, 16), outputs=2, zoom=2, pooled=True
     )
-    return fit(network, _losses(network, stock, steps // 15 + _BATCH), steps, report)
+    return fit(network, _losses(network, stock, min(_KEPT, steps // 15 + _BATCH)), steps, report)
 
 
 def _losses(network: Unet, stock: Stock, fresh: int) -> Iterator[Tensor]:

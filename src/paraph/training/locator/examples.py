@@ -9,7 +9,7 @@ import numpy as np
 from paraph.pages.networks import REACH
 from paraph.pages.sights import CLOSE_UP_SIDE, PAGE_SIDE, Bounds, cut, window_on
 from paraph.scans.ink_paper import Plane, darkness, resized, to_grey
-from paraph.training.locator import layouts, wear
+from paraph.training.locator import layouts, ornaments, wear
 from paraph.training.locator.canvas import Area, Canvas
 from paraph.training.locator.close_ups import SIDE, close_up
 from paraph.training.locator.dice import Dice
@@ -43,6 +43,10 @@ def page_example(dice: Dice, stock: Stock) -> Page:
         canvas = layouts.document(dice, stock, zoom, signed, is_letter=kind == "letter")
     else:
         canvas = (layouts.cheque if kind == "cheque" else layouts.sheet)(dice, stock, zoom, signed)
+    for x, y, width, height in np.reshape(canvas.signatures + canvas.writing[-1:], (-1, 4)) / zoom:
+        if dice.chance(0.08):  # more stamps than real pages have, since they are the hard case
+            middle = (x + dice.uniform(-0.3, 1.3) * width, y + dice.random() * height)
+            ornaments.stamp(canvas, *middle, dice.uniform(50, 150))
     return _page(dice, canvas, PAGE_SIDE / max(canvas.pixels.shape))
 
 

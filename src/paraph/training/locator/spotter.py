@@ -20,12 +20,12 @@ from paraph.training.locator.unet import Unet
 
 _KEPT = 2500
 #: How many windows make a batch, and their height and width.
-_SHAPES = [(8, 224, 384)] * 5 + [(3, 416, 576)]
+_SHAPES = [(6, 256, 448)] * 2 + [(2, 448, 704)]
 
 
 def fit_spotter(stock: Stock, steps: int, report: Report) -> Unet:
     torch.manual_seed(3)
-    network = Unet(spotter.block**2, down=(32, 32, 64, 96), up=(64, 32), outputs=SIDES.stop)
+    network = Unet(spotter.block**2, (32, 32, 64, 80, 96), (80, 64, 32), outputs=SIDES.stop)
     return fit(network, _losses(network, stock, min(_KEPT, steps // 20 + 4)), steps, report)
 
 
@@ -33,7 +33,7 @@ def _losses(network: Unet, stock: Stock, first: int) -> Iterator[Tensor]:
     dice = Dice(3)
     pages = deque((page_example(dice, stock) for _ in range(first)), _KEPT)
     for step in count():
-        if step % 3 == 0:
+        if step % 2 == 0:
             pages.append((close_up_example if dice.chance(0.2) else page_example)(dice, stock))
         windows, height, width = dice.choice(_SHAPES)
         cuts = [_cut(dice, dice.choice(pages), height, width) for _ in range(windows)]

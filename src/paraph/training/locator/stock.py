@@ -35,9 +35,10 @@ class Stock:
 def gather_stock(dice: Dice, folder: Path, fonts: Fonts, each: int) -> Stock:
     """Up to `each` scans of every corpus in the folder; fewer traces, and some made-up ones."""
     real = [cover for corpus in sorted(folder.iterdir()) for cover in _covers(dice, corpus, each)]
-    made_up = [_drawn(dice, Signer(dice.getrandbits(30)).trace()) for _ in range(each // 4)]
-    names = [signed_name(dice, fonts, wording.name(dice)) for _ in range(each // 3)]
-    covers = [_varied(dice, cover) for cover in real + made_up] + names
+    made_up = [_drawn(dice, Signer(dice.getrandbits(30)).trace()) for _ in range(each // 2)]
+    spliced = [_spliced(dice, *dice.choices(real + made_up, k=2)) for _ in range(each)]
+    names = [signed_name(dice, fonts, wording.name(dice)) for _ in range(each)]
+    covers = [_varied(dice, cover) for cover in 3 * real + made_up + spliced] + names
     return Stock(covers, covers, fonts)
 
 
@@ -74,10 +75,22 @@ def _varied(dice: Dice, cover: Plane) -> Plane:
         cover = cv2.resize(cover, None, fx=dice.scale(0.7, 1.4), fy=1)
     if dice.chance(0.15):
         cover = cv2.flip(cover, dice.randint(-1, 1))
+    if dice.chance(0.05):  # a felt pen
+        nib = 2 * round(dice.uniform(0.008, 0.025) * np.sqrt(cover.size)) + 1
+        cover = cv2.dilate(
+            np.pad(cover, nib), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (nib, nib))
+        )
     if dice.chance(0.35):
         pressure = dice.arrays().uniform(dice.uniform(0.35, 0.8), 1.2, (8, 20)).clip(0, 1)
         cover = np.asarray(cover * cv2.resize(pressure, cover.shape[::-1]), np.uint8)
     return trimmed(cover)
+
+
+def _spliced(dice: Dice, first: Plane, last: Plane) -> Plane:
+    """A new name, from the start of one signature and the end of another."""
+    last = cv2.resize(last, (max(last.shape[1] * len(first) // len(last), 2), len(first)))
+    end, start = (round(dice.uniform(0.3, 0.7) * each.shape[1]) for each in (first, last))
+    return trimmed(np.hstack([first[:, :end], last[:, start:]]))
 
 
 def _spaced(dice: Dice, cover: Plane) -> Plane:

@@ -59,7 +59,9 @@ class Unet(nn.Module):
         for step, (narrow, up) in enumerate(zip(self.narrow, self.up, strict=True)):
             x = functional.interpolate(narrow(x), scale_factor=2) + levels[-2 - step]
             x = up(x * self.whole[step](whole).sigmoid() if self.whole else x)
-        return functional.pixel_shuffle(self.out(x), self.zoom) if self.zoom > 1 else self.out(x)
+        with torch.autocast("cpu", enabled=False):
+            x = self.out(x.float())
+        return functional.pixel_shuffle(x, self.zoom) if self.zoom > 1 else x
 
     def export(self, path: Path) -> None:
         """Write the ONNX file that `paraph.pages.networks` runs."""
