@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from paraph.errors import BadInput, NoSignature
 from paraph.intake import gather, locate, preview
+from paraph.pages import search
 from paraph.scans.ink import extract_ink
 from paraph.signatures import Scan
 from paraph.synthetic import Signer
@@ -145,6 +146,14 @@ def test_an_unsigned_page_box_or_close_up_holds_no_signature(mark):
         gather(page, box=FIELD)
     for close_up in ((150, 1470, 870, 1780), (220, 1480, 800, 1695)):
         assert locate(page.crop(close_up)) == []
+
+
+def test_handwriting_that_is_passed_over_is_mentioned(monkeypatch):
+    monkeypatch.setattr(search, "chances", lambda _, spots: np.full(len(spots.boxes), 0.3))
+    sign(page := form())
+    with pytest.raises(NoSignature, match="give a box"):
+        gather(page)
+    assert len(gather(page, box=FIELD).signatures) == 1
 
 
 def test_a_close_up_loses_its_line_and_label():

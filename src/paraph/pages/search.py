@@ -38,6 +38,7 @@ _BARE, _PLAIN = 0.93, 0.45  # shares of the ink that is handwriting
 #: By the chooser's probability, handwriting is too like a signature to be passed over in silence.
 _POSSIBLE = 0.15
 _NONE = "No signature was found."
+_UNSURE = f"{_NONE} Some handwriting may be one: give a box to have it checked."
 
 
 class _Bar(NamedTuple):
@@ -134,7 +135,8 @@ def find_on_page(pixels: Pixels) -> Survey:
             is_plain = share > _PLAIN and len(ink.parts.areas) <= 20
     if min(page.view.dark.shape) < 16 or page.view.dark.max() < 12:
         return Survey([], why_none=why_none)
-    survey = _search(page)._replace(why_none=why_none)
+    survey = _search(page)
+    survey = survey._replace(why_none=_UNSURE if survey.may_hold_more else why_none)
     # The spotter may miss a very plain signature, and that is no reason to refuse it.
     return _bare(page, whole) if is_plain and not survey.found else survey
 
