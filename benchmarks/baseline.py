@@ -5,10 +5,10 @@ run it through a network of SigNet's shape in PyTorch. The weights are random; t
 the time.
 """
 
-import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -23,6 +23,12 @@ def best_seconds(job: Callable[[], object], repeats: int = 15) -> float:
         job()
         timings.append(time.perf_counter() - start)
     return min(timings)
+
+
+def best_in_turn(*jobs: Callable[[], object], rounds: int = 8) -> list[float]:
+    """The shortest timing of each job. They take turns, so that a busy spell slows all alike."""
+    timings = [[best_seconds(job, 2) for job in jobs] for _ in range(rounds)]
+    return [min(own) for own in zip(*timings, strict=True)]
 
 
 def signet() -> Callable[[Path], object]:
@@ -61,14 +67,16 @@ def signet() -> Callable[[Path], object]:
     return run
 
 
-def baseline_seconds(files: list[Path] | None = None) -> float:
-    """One baseline: the mean over these files, or over a synthetic signature of ordinary size."""
+def ordinary_baseline(folder: Path) -> Callable[[], object]:
+    """The baseline's work on a synthetic signature of ordinary size, which it saves in `folder`."""
     from paraph.synthetic import Signer
 
-    run = signet()
+    file = folder / "signature.png"
+    cv2.imwrite(str(file), Signer(0).scan(0).pixels)
+    return partial(signet(), file)
+
+
+def baseline_seconds() -> float:
+    """One baseline, on a signature of ordinary size."""
     with tempfile.TemporaryDirectory() as folder:
-        if files is None:
-            files = [Path(folder) / "signature.png"]
-            cv2.imwrite(str(files[0]), Signer(0).scan(0).pixels)
-        repeats = max(3, 30 // len(files))
-        return statistics.mean(best_seconds(lambda f=file: run(f), repeats) for file in files)
+        return best_seconds(ordinary_baseline(Path(folder)), 30)

@@ -9,13 +9,14 @@ fields are filled in with handwriting fonts (see docs/pictures.md) or with small
 import argparse
 import io
 import json
+import tempfile
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
-from baseline import baseline_seconds, best_seconds
+from baseline import best_in_turn, ordinary_baseline
 from picture_forms import DEGRADED, LOSSLESS, RESAMPLED, saved
 from PIL import Image
 
@@ -180,19 +181,27 @@ def forms(desk, size):
 
 
 def speed(desk, _size):
-    verifier, writer, baseline = Verifier(), desk.any_writer(), baseline_seconds()
+    verifier, writer = Verifier(), desk.any_writer()
     template = enrolled(verifier, writer.genuine[:5])
     while True:
         canvas = desk.page("form", writer.genuine[-1])
         if canvas.height > canvas.width and len(locate(canvas.pixels)) == 1:
             break
-    for name, pixels in (("colour", canvas.pixels), ("grey", to_grey(canvas.pixels))):
-        for file_format in ("JPEG", "PNG"):
-            data = saved(pixels, file_format)
-            decode = best_seconds(lambda d=data: np.asarray(Image.open(io.BytesIO(d))), 5)
-            check = best_seconds(lambda d=data: verifier.check(template, d), 5)
+    files = {
+        f"{name} {file_format}": saved(pixels, file_format)
+        for name, pixels in (("colour", canvas.pixels), ("grey", to_grey(canvas.pixels)))
+        for file_format in ("JPEG", "PNG")
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        signet = ordinary_baseline(Path(folder))
+        for name, data in files.items():
+            baseline, decode, check = best_in_turn(
+                signet,
+                lambda d=data: np.asarray(Image.open(io.BytesIO(d))),
+                lambda d=data: verifier.check(template, d),
+            )
             share = check / (3 * decode + 2 * baseline)
-            print(f"A4 at 300 dpi, {name} {file_format}: {share:.2f} of 3 decodes plus 2 baselines")
+            print(f"A4 at 300 dpi, {name}: {share:.2f} of 3 decodes plus 2 baselines")
 
 
 PARTS = {"found": found, "sheets": sheets, "eer": equal_error, "forms": forms, "speed": speed}

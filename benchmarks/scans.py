@@ -11,9 +11,10 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from baseline import baseline_seconds, best_seconds
+from baseline import best_in_turn, signet
 from threadpoolctl import threadpool_limits
 
 import paraph
@@ -55,14 +56,16 @@ def cold(*arguments: str) -> tuple[float, float]:
 
 def measure(registry: paraph.Registry, name: str, people: list[list[Path]]) -> None:
     ids = (f"{name} {number}" for number in itertools.count())
-    baseline = baseline_seconds([file for files in people for file in files[5:]])
-    enrolments, checks = [], []
+    run = signet()
+    jobs = []
     for files in people:
-        enrolments.append(best_seconds(lambda f=files: registry.enroll(next(ids), f[:5]), 3))
         registry.enroll(person := next(ids), files[:5])
         for file in files[5:]:
-            checks.append(best_seconds(lambda p=person, f=file: registry.verify(p, f), 3))
-    check, enrolment = statistics.mean(checks), statistics.mean(enrolments)
+            jobs += [partial(run, file), partial(registry.verify, person, file)]
+    enrolments = [lambda f=files: registry.enroll(next(ids), f[:5]) for files in people]
+    seconds = best_in_turn(*jobs, *enrolments)
+    baseline, check = (statistics.mean(seconds[first : len(jobs) : 2]) for first in (0, 1))
+    enrolment = statistics.mean(seconds[len(jobs) :])
     print(
         f"{name:10} baseline {baseline * 1e3:5.1f} ms | check with its audit record "
         f"{check * 1e3:5.1f} ms, {baseline / check:.2f} times as fast | enrolling 5 references "
