@@ -5,13 +5,30 @@ run it through a network of SigNet's shape in PyTorch. The weights are random; t
 the time.
 """
 
+import math
 import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import cv2
+
+
+def race(
+    *jobs: Callable[[], object], rounds: int, repeats: int = 1
+) -> tuple[list[float], list[object]]:
+    """Each job's best time and its result. They take turns, so a busy spell hits them alike.
+
+    In its turn a job runs `repeats` times, so that a short one is also timed with warm caches.
+    """
+    times, results = [math.inf] * len(jobs), [None] * len(jobs)
+    for _, (index, job), _ in product(range(rounds), enumerate(jobs), range(repeats)):
+        start = time.perf_counter()
+        results[index] = job()
+        times[index] = min(times[index], time.perf_counter() - start)
+    return times, results
 
 
 def best_seconds(job: Callable[[], object], repeats: int = 15) -> float:
@@ -23,12 +40,6 @@ def best_seconds(job: Callable[[], object], repeats: int = 15) -> float:
         job()
         timings.append(time.perf_counter() - start)
     return min(timings)
-
-
-def best_in_turn(*jobs: Callable[[], object], rounds: int = 8) -> list[float]:
-    """The shortest timing of each job. They take turns, so that a busy spell slows all alike."""
-    timings = [[best_seconds(job, 2) for job in jobs] for _ in range(rounds)]
-    return [min(own) for own in zip(*timings, strict=True)]
 
 
 def signet() -> Callable[[Path], object]:

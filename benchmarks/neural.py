@@ -17,23 +17,12 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from baseline import best_seconds
+from baseline import best_seconds, race
 from threadpoolctl import threadpool_limits
 
 from paraph.neural import Competitive, Elman, Hebbian, Hopfield, Network, Perceptron, train_many
 
 RNG = np.random.default_rng(0)
-
-
-def race(*jobs, rounds=3):
-    """Each job's best time and its result. They take turns, so a busy spell hits them alike."""
-    times, results = [np.inf] * len(jobs), [None] * len(jobs)
-    for _ in range(rounds):
-        for index, job in enumerate(jobs):
-            start = time.perf_counter()
-            results[index] = job()
-            times[index] = min(times[index], time.perf_counter() - start)
-    return times, results
 
 
 class Fann:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from baseline import best_in_turn, ordinary_baseline
+from baseline import ordinary_baseline, race
 from picture_forms import DEGRADED, LOSSLESS, RESAMPLED, saved
 from PIL import Image
 
@@ -195,10 +195,12 @@ def speed(desk, _size):
     with tempfile.TemporaryDirectory() as folder:
         signet = ordinary_baseline(Path(folder))
         for name, data in files.items():
-            baseline, decode, check = best_in_turn(
+            (baseline, decode, check), _ = race(
                 signet,
                 lambda d=data: np.asarray(Image.open(io.BytesIO(d))),
                 lambda d=data: verifier.check(template, d),
+                rounds=8,
+                repeats=3,
             )
             share = check / (3 * decode + 2 * baseline)
             print(f"A4 at 300 dpi, {name}: {share:.2f} of 3 decodes plus 2 baselines")

@@ -14,7 +14,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from baseline import best_in_turn, signet
+from baseline import race, signet
 from threadpoolctl import threadpool_limits
 
 import paraph
@@ -63,7 +63,7 @@ def measure(registry: paraph.Registry, name: str, people: list[list[Path]]) -> N
         for file in files[5:]:
             jobs += [partial(run, file), partial(registry.verify, person, file)]
     enrolments = [lambda f=files: registry.enroll(next(ids), f[:5]) for files in people]
-    seconds = best_in_turn(*jobs, *enrolments)
+    seconds, _ = race(*jobs, *enrolments, rounds=8, repeats=3)
     baseline, check = (statistics.mean(seconds[first : len(jobs) : 2]) for first in (0, 1))
     enrolment = statistics.mean(seconds[len(jobs) :])
     print(
